@@ -1,0 +1,25 @@
+//! Keys that describe a document as a whole. They share one table, told apart by their first byte.
+
+use crate::text::{Analyzer, fold};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Label<'a> {
+    Tag(&'a str),
+    /// A name that the document's links call.
+    LinkTo(&'a str),
+    /// The whole of its title, name or an alias.
+    Title(&'a str),
+    /// A Chinese word of those, which pinyin must find though no vector holds it.
+    TitleWord(&'a str),
+}
+
+impl Label<'_> {
+    pub fn key(self) -> String {
+        match self {
+            Self::Tag(tag) => format!("#{}", fold(tag)),
+            Self::LinkTo(name) => format!(">{name}"),
+            Self::Title(title) => format!("={}", Analyzer::phrase_key(title)),
+            Self::TitleWord(word) => word.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Keywords that read like a person's tags: words and short phrases, as written.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::Subject;
+use super::spelling::prefer;
+use crate::document::Document;
+use crate::error::Checked;
+use crate::text::{Marked, Role, Step, Word, is_filler, is_unspaced, stem};
+use crate::vector::{Space, idf};
+
+const LONGEST_PHRASE: usize = 3;
+const NO_WORD: u32 = u32::MAX;
+
+fn p(i: usize) -> f64 {
+    static P: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
+        std::env::var("P")
+            .unwrap_or("0.5,1,1,1,0.5,0.25,0.5,1,0.5,0.5,0.75,1,0.5,100,1,0".into())
+            .split(',')
+            .map(|x| x.parse().unwrap())
+            .collect()
+    });
+    P[i]
+}
+
+/// A word or phrase that says what a text is about.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Keyword {
+    /// As written.
+    pub text: String,
+    /// Between 0 and 1, and comparable within one list.
+    pub weight: f64,
+}
+
+/// A distinct term of the document.
+#[derive(Clone, Copy)]
+struct Term {
+    /// Zero for one that no keyword may hold.
+    idf: f64,
+    is_unspaced: bool,
+    /// One letter or character, which needs company.
+    is_tiny: bool,
+    is_noun: bool,
+    is_in_title: bool,
+}
+
+/// A word in the text. `out-of-print` and `node.js` are one each.
+struct Occurrence {
+    term: u32,
+    written: Range<usize>,
+    /// Whether it may share a phrase with the word before.
+    follows: bool,
+    paragraph: u32,
+    role: Role,
+}
+
+#[derive(Default)]
+struct Candidate {
+    terms: [u32; LONGEST_PHRASE],
+    length: usize,
+    written: Range<usize>,
+    /// The number of its first word in the text.
+    first: usize,
+    count: f64,
+    /// Repeats within a paragraph count for less, so that one section cannot drown the others.
+    spread: f64,
+    in_paragraph: (u32, f64),
+    /// How often it fills the whole stretch between two stop words or punctuation marks.
+    unbroken: f64,
+    score: f64,
+}
+
+impl Candidate {
+    fn terms(&self) -> &[u32] {
+        &self.terms[..self.length]
+    }
+}
+
+pub(crate) fn keywords(space: Space, subject: Subject, limit: usize) -> Checked<Vec<Keyword>> {
+    let document = subject.sample(&space.corpus.index)?;
+    let (terms, words) = read(space, &document)?;
+    let mut candidates = candidates(&document.marked.text, &terms, &words);
+    for candidate in &mut candidates {
+        candidate.score = score(candidate, &terms);
+    }
+    candidates.retain(|candidate| candidate.score > 0.0);
+    let norm = candidates.iter().map(|candidate| candidate.score.powi(2)).sum::<f64>().sqrt();
+    candidates.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then((a.first, a.length).cmp(&(b.first, b.length))));
+    let mut chosen = Vec::<&Candidate>::new();
+    for candidate in &candidates {
+        if chosen.len() == limit {
+            break;
+        }
+        let is_unspaced = terms[candidate.terms[0] as usize].is_unspaced;
+        if !chosen.iter().any(|better| repeats(candidate, better, is_unspaced)) {
+            chosen.push(candidate);
+        }
+    }
+    let keyword = |candidate: &Candidate| Keyword {
+        text: document.marked.readable(candidate.written.clone(), &mut Vec::new()),
+        weight: candidate.score / norm,
+    };
+    Ok(chosen.into_iter().map(keyword).collect())
+}
+
+/// Whether a candidate says nothing that a better one does not.
+fn repeats(candidate: &Candidate, better: &Candidate, is_unspaced: bool) -> bool {
+    let holds =
+        |outer: &Candidate, inner: &Candidate| outer.terms().windows(inner.length).any(|part| part == inner.terms());
+    let (own, theirs) = (candidate.terms(), better.terms());
+    let is_shifted = own.len() > 1
+        && theirs.len() > 1
+        && (own[0] == theirs[theirs.len() - 1]
+            || theirs[0] == own[own.len() - 1]
+            || own.len() > 2 && theirs.len() > 2 && (own[1..] == theirs[..2] || theirs[1..] == own[..2]));
+    let same_place =
+        candidate.first < better.first + better.length && better.first < candidate.first + candidate.length;
+    holds(better, candidate) && (candidate.count <= better.count * if is_unspaced { p(11) } else { p(13) })
+        || is_shifted && same_place && candidate.count <= 1.0 && p(14) > 0.0
+        || holds(candidate, better) && better.length > 1 && candidate.count <= 1.0 && p(15) > 0.0
+}
+
+fn score(candidate: &Candidate, terms: &[Term]) -> f64 {
+    let own = || candidate.terms().iter().map(|term| terms[*term as usize]);
+    let (first, last) = (terms[candidate.terms[0] as usize], terms[candidate.terms[candidate.length - 1] as usize]);
+    if candidate.length == 1 && first.is_tiny {
+        return 0.0;
+    }
+    let idf = own().map(|term| term.idf).sum::<f64>() / (candidate.length as f64).powf(1.0 - p(0));
+    let tf = candidate.spread.powf(p(1));
+    let early = 1.0 + p(2) / (1.0 + candidate.first as f64 / (50.0 * p(12)));
+    let title = if own().all(|term| term.is_in_title) { 1.0 + p(3) } else { 1.0 };
+    let unbroken = p(4) + candidate.unbroken / candidate.count;
+    let noun = if last.is_noun {
+        1.0
+    } else if last.is_unspaced {
+        p(6)
+    } else {
+        p(8)
+    };
+    let tiny = if first.is_tiny { p(9) } else { 1.0 };
+    let once = if candidate.length > 1 && candidate.count <= 1.0 { p(7) } else { 1.0 };
+    let long = if candidate.length == 3 { p(10) } else { 1.0 };
+    idf * tf * early * title * unbroken * noun * tiny * once * long
+}
+
+fn candidates(text: &str, terms: &[Term], words: &[Occurrence]) -> Vec<Candidate> {
+    let (mut all, mut numbers) = (Vec::<Candidate>::new(), HashMap::<[u32; LONGEST_PHRASE], usize>::default());
+    let is_usable = |word: &Occurrence| terms[word.term as usize].idf > 0.0;
+    let mut start = 0;
+    for run in words.chunk_by(|word, next| next.follows && is_usable(word) && is_usable(next)) {
+        for phrase in
+            (1..=LONGEST_PHRASE).flat_map(|length| run.windows(length).enumerate()).filter(|_| is_usable(&run[0]))
+        {
+            let (at, phrase) = phrase;
+            // Code names things, but it makes no phrases.
+            if phrase.len() > 1
+                && (phrase[0].role == Role::Code || phrase.windows(2).any(|pair| pair[0].term == pair[1].term))
+            {
+                continue;
+            }
+            let key = std::array::from_fn(|i| phrase.get(i).map_or(NO_WORD, |word| word.term));
+            let written = phrase[0].written.start..phrase[phrase.len() - 1].written.end;
+            let number = *numbers.entry(key).or_insert(all.len());
+            if number == all.len() {
+                all.push(Candidate {
+                    terms: key,
+                    length: phrase.len(),
+                    written: written.clone(),
+                    first: start + at,
+                    ..Candidate::default()
+                });
+            }
+            let candidate = &mut all[number];
+            if prefer(&text[candidate.written.clone()], &text[written.clone()]).as_ptr()
+                == text[written.clone()].as_ptr()
+            {
+                candidate.written = written;
+            }
+            let before = if candidate.in_paragraph.0 == phrase[0].paragraph { candidate.in_paragraph.1 } else { 0.0 };
+            let worth = if matches!(phrase[0].role, Role::Code | Role::Property) { 0.25 } else { 1.0 };
+            candidate.in_paragraph = (phrase[0].paragraph, before + 1.0);
+            candidate.spread += worth / (before + 1.0).powf(p(5));
+            candidate.count += 1.0;
+            candidate.unbroken += f64::from(phrase.len() == run.len());
+        }
+        start += run.len();
+    }
+    all
+}
+
+/// The document's words, and its distinct terms.
+fn read(space: Space, document: &Document) -> Checked<(Vec<Term>, Vec<Occurrence>)> {
+    let (analyzer, text) = (&space.corpus.analyzer, &document.marked.text);
+    let mut title = HashSet::default();
+    analyzer.words(&Marked::prose(document.meta.title.as_deref().unwrap_or_default()), &mut |word| {
+        _ = title.insert(stem(word.text).into_owned())
+    });
+
+    // First each word as its folded text, with tied words joined by a space.
+    let (mut folded, mut ends, mut words, mut paragraph) = (String::new(), Vec::new(), Vec::<Occurrence>::new(), 0);
+    analyzer.words(&document.marked, &mut |word: Word| {
+        let between = words.last().map_or("", |last| &text[last.written.end.min(word.start)..word.start]);
+        let is_tied =
+            matches!(between, "-" | "." | "_") && !word.text.starts_with(is_unspaced) && !folded.ends_with(is_unspaced);
+        let is_tied = is_tied && !(between == "." && text[word.start..].starts_with(char::is_uppercase));
+        if is_tied && let Some(last) = words.last_mut() {
+            last.written.end = word.end;
+            folded.push(' ');
+            ends.pop();
+        } else {
+            paragraph += u32::from(word.step == Step::Block);
+            // Markup or a space between Chinese words parts them, as it does not for a search.
+            let is_apart = between.contains(|c: char| !c.is_whitespace())
+                || word.step == Step::Space && word.text.starts_with(is_unspaced) && folded.ends_with(is_unspaced);
+            words.push(Occurrence {
+                term: 0,
+                written: word.start..word.end,
+                follows: word.step < Step::Punctuation && !is_apart,
+                paragraph,
+                role: word.role,
+            });
+        }
+        folded.push_str(word.text);
+        ends.push(folded.len());
+    });
+
+    let (mut terms, mut by_form, mut by_stem) =
+        (Vec::new(), HashMap::<&str, u32>::default(), HashMap::<(String, bool), u32>::default());
+    let mut start = 0;
+    for (word, end) in words.iter_mut().zip(ends) {
+        let form = &folded[std::mem::replace(&mut start, end)..end];
+        word.term = match by_form.get(form) {
+            Some(known) => *known,
+            None => {
+                let stems: Vec<_> = form.split(' ').map(stem).collect();
+                let term = Term {
+                    is_in_title: stems.iter().all(|stem| title.contains(&**stem)),
+                    ..describe(space, form, &stems)?
+                };
+                let number = *by_stem.entry((stems.join(" "), term.idf > 0.0)).or_insert(terms.len() as u32);
+                match terms.get_mut(number as usize) {
+                    Some(Term { is_noun, .. }) => *is_noun |= term.is_noun,
+                    None => terms.push(term),
+                }
+                *by_form.entry(form).or_insert(number)
+            }
+        };
+    }
+    Ok((terms, words))
+}
+
+fn describe(space: Space, form: &str, stems: &[std::borrow::Cow<str>]) -> Checked<Term> {
+    let (corpus, is_unspaced) = (space.corpus, form.starts_with(is_unspaced));
+    let unseen = idf(corpus.settings.weighting.idf, corpus.index.totals().documents.max(1), 1);
+    let mut weight = 0.0f64;
+    for stem in stems.iter().filter(|stem| !corpus.analyzer.is_stop(stem) && stem.contains(char::is_alphabetic)) {
+        // A word that is in every note of a small folder weighs nothing under some schemes, yet it is still the subject.
+        weight = weight.max(
+            space
+                .find(stem)?
+                .map_or(unseen.max(0.01), |term| if space.is_kept(term) { space.idf(term).max(0.01) } else { 0.0 }),
+        );
+    }
+    let (letters, digits) =
+        (form.chars().filter(|c| c.is_alphabetic()).count(), form.chars().filter(|c| c.is_numeric()).count());
+    let is_junk = is_filler(form)
+        || digits > letters && form.starts_with(char::is_numeric)
+        || digits > 4
+        || form.len() > 40
+        || stems.len() > 1 && stems.iter().all(|stem| stem.len() == 1);
+    let is_noun = match is_unspaced {
+        true => weight > 0.0 && corpus.analyzer.is_noun(form),
+        false => !["ly", "ed"].iter().any(|ending| form.len() > 5 && form.ends_with(ending)),
+    };
+    Ok(Term {
+        idf: if is_junk { 0.0 } else { weight },
+        is_unspaced,
+        is_tiny: form.chars().nth(1).is_none(),
+        is_noun,
+        is_in_title: false,
+    })
+}

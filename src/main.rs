@@ -1,0 +1,5 @@
+//! The `riffle` program.
+
+fn main() -> std::process::ExitCode {
+    riffle::cli::main()
+}

@@ -1,0 +1,315 @@
+//! Scores the documents that a plan matches, and puts them in order.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::filter;
+use super::matching::{Searcher, occurrences};
+use super::passage::{Finder, best_window};
+use super::pattern::Pattern;
+use super::plan::{Choice, Condition, Origin, Plan};
+use super::request::{Request, Share, Sort};
+use crate::document::{Document, Link};
+use crate::error::Checked;
+use crate::index::{DocId, Field, Label, Occurrences};
+use crate::settings::Rank;
+use crate::text::{Marked, Step};
+use crate::vector::{Vector, bm25_damping, bm25_saturate};
+
+/// A word in the title, name or an alias counts this many times more.
+const TITLE_COUNT: u32 = 2;
+/// And it earns this much of its idf after saturation, which no repetition can buy.
+const TITLE_BONUS: f32 = 0.25;
+/// The best few get a closer look, for their passages and the links to them.
+const LOOKED_AT: usize = 30;
+/// The length of a passage, in tokens.
+const PASSAGE: u32 = 200;
+/// The most that links can add to a score.
+const LINK_LIFT: f32 = 0.05;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tier {
+    Literal,
+    Rescued,
+    Partial,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Scored {
+    pub doc: DocId,
+    pub tier: Tier,
+    pub score: f64,
+}
+
+/// What the closer look added to a document.
+#[derive(Clone, Copy)]
+struct Lift {
+    passage: f32,
+    links: f32,
+    linking: usize,
+}
+
+pub(super) struct Ranking<'a> {
+    searcher: Searcher<'a>,
+    plan: &'a Plan,
+    sort: Sort,
+    /// In no order.
+    pub scored: Vec<Scored>,
+    lifts: Vec<(DocId, Lift)>,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(searcher: Searcher<'a>, plan: &'a Plan, request: &Request) -> Checked<Self> {
+        let index = &searcher.corpus.index;
+        // With nothing to score, the newest come first.
+        let sort = if request.sort == Sort::Relevance && plan.signals.is_empty() { Sort::Date } else { request.sort };
+        let mut this = Self { searcher, plan, sort, scored: Vec::new(), lifts: Vec::new() };
+        let mut matching = FixedBitSet::with_capacity(index.capacity());
+        if plan.wanted.is_empty() || !plan.signals.iter().any(|signal| signal.origin != Origin::Bonus) {
+            let is_wordless = plan.strict.is_empty() && !plan.text.trim().is_empty();
+            matching.extend(index.documents().filter(|_| !is_wordless).map(DocId::index));
+        } else {
+            (0..plan.signals.len())
+                .filter(|at| plan.signals[*at].origin != Origin::Bonus)
+                .for_each(|at| this.add_matches(at, &mut matching));
+        }
+        matching.intersect_with(&this.all(&plan.strict, true));
+        if let Some(scope) = filter::in_scope(index, &request.scope)? {
+            matching.intersect_with(&scope);
+        }
+        let whole = this.all(&plan.wanted, true);
+        let literal = if plan.rescues.is_empty() {
+            whole.clone()
+        } else {
+            &this.all(&plan.wanted, false) & &this.all(&plan.strict, false)
+        };
+        let by_cosine = searcher.corpus.settings.rank == Rank::Cosine;
+        let scores = if by_cosine { searcher.corpus.space()?.cosines(&this.query_vector()?)? } else { this.bm25() };
+        this.scored.reserve(matching.count_ones(..));
+        this.scored.extend(matching.ones().map(|at| {
+            let tier = [Tier::Partial, Tier::Rescued, Tier::Literal][usize::from(whole[at]) + usize::from(literal[at])];
+            Scored { doc: DocId(at as u32), tier, score: scores[at] }
+        }));
+        if !by_cosine && sort == Sort::Relevance {
+            this.look_closer()?;
+        }
+        Ok(this)
+    }
+
+    fn add_matches(&self, signal: usize, set: &mut FixedBitSet) {
+        self.plan.signals[signal]
+            .choices
+            .iter()
+            .flat_map(|choice| choice.matches.iter())
+            .for_each(|(doc, _)| set.insert(doc.index()));
+    }
+
+    fn all(&self, conditions: &[Condition], with_rescues: bool) -> FixedBitSet {
+        let mut set = FixedBitSet::with_capacity(self.searcher.corpus.index.capacity());
+        set.insert_range(..);
+        for condition in conditions {
+            let mut passing = FixedBitSet::with_capacity(set.len());
+            self.add_passing(condition, with_rescues, &mut passing);
+            set.intersect_with(&passing);
+            if set.is_clear() {
+                break;
+            }
+        }
+        set
+    }
+
+    fn add_passing(&self, condition: &Condition, with_rescues: bool, set: &mut FixedBitSet) {
+        match condition {
+            Condition::Signal(at) if !with_rescues && self.plan.signals[*at].origin == Origin::Rescued => {}
+            Condition::Signal(at) => self.add_matches(*at, set),
+            Condition::Set(documents) => set.union_with(documents),
+            Condition::All(conditions) => set.union_with(&self.all(conditions, with_rescues)),
+            Condition::Any(conditions) => {
+                conditions.iter().for_each(|condition| self.add_passing(condition, with_rescues, set))
+            }
+        }
+    }
+
+    fn idf(&self, choice: &Choice) -> f32 {
+        let (documents, df) = (self.searcher.corpus.index.totals().documents as f32, choice.matches.len() as f32);
+        ((documents - df + 0.5) / (df + 0.5)).ln_1p()
+    }
+
+    /// By signal: what one occurrence is worth.
+    pub fn worths(&self) -> Vec<f32> {
+        let worth = |choice: &Choice| if choice.matches.is_empty() { 0.0 } else { choice.weight * self.idf(choice) };
+        self.plan
+            .signals
+            .iter()
+            .map(|signal| signal.choices.iter().map(worth).find(|worth| *worth > 0.0).unwrap_or(0.0))
+            .collect()
+    }
+
+    fn bm25(&self) -> Vec<f64> {
+        let damping = self.searcher.damping();
+        let (mut scores, mut best) = (vec![0.0; damping.len()], Vec::new());
+        for signal in &self.plan.signals {
+            let scored = |choice: &'a Choice| {
+                let worth = choice.weight * self.idf(choice);
+                choice
+                    .matches
+                    .iter()
+                    .map(move |(doc, found)| (doc.index(), worth * strength(*found, damping[doc.index()])))
+            };
+            if let [only] = &signal.choices[..] {
+                scored(only).for_each(|(at, score)| scores[at] += f64::from(score));
+                continue;
+            }
+            best.resize(damping.len(), 0.0f32);
+            signal
+                .choices
+                .iter()
+                .for_each(|choice| scored(choice).for_each(|(at, score)| best[at] = best[at].max(score)));
+            scores.iter_mut().zip(&mut best).for_each(|(score, best)| *score += f64::from(std::mem::take(best)));
+        }
+        scores
+    }
+
+    fn query_vector(&self) -> Checked<Vector> {
+        self.searcher
+            .corpus
+            .space()?
+            .vector_of(&Document { marked: Marked::prose(&self.plan.text), ..Document::default() })
+    }
+
+    /// Lifts only ever add, so the best few stay ahead of the rest.
+    fn look_closer(&mut self) -> Checked<()> {
+        let (index, worths, mean) = (&self.searcher.corpus.index, self.worths(), self.searcher.mean_length());
+        let mut finder = Finder::new(self.searcher, self.plan);
+        let mut has_links = false;
+        for part in index.parts() {
+            has_links |= !part.segment.table(Field::Label).starting_with(&Label::LinkTo("").key())?.is_empty();
+        }
+        let is_one_word = self.plan.wanted.len() + self.plan.strict.len() < 2;
+        for at in 0..self.select(0..LOOKED_AT).len() {
+            let Scored { doc, score, .. } = self.scored[at];
+            let (entry, mut lift) = (index.entry(doc), Lift { passage: 0.0, links: 0.0, linking: 0 });
+            if !is_one_word && f64::from(entry.tokens) > 2.0 * mean.max(PASSAGE.into()) {
+                // The passage is scored as a document of the mean length would be.
+                let places = finder.places(doc, &(entry.title_end..entry.end), |_| true)?;
+                let worth = |signal: usize, count| {
+                    worths[signal] * strength(Occurrences::in_text(count), bm25_damping(1.0) as f32)
+                };
+                lift.passage = (best_window(&places, PASSAGE * Step::NEXT, worth).1 - score as f32).max(0.0);
+            }
+            if has_links {
+                let names = Link::names_of(&index.path(doc).text())
+                    .into_iter()
+                    .map(|name| Pattern::Label(Label::LinkTo(&name).key()));
+                lift.linking = self
+                    .searcher
+                    .matches(&Pattern::Any(names.collect()))?
+                    .iter()
+                    .filter(|(from, _)| *from != doc)
+                    .count();
+                lift.links = score as f32 * LINK_LIFT * lift.linking as f32 / (lift.linking + 2) as f32;
+            }
+            self.scored[at].score += f64::from(lift.passage) + f64::from(lift.links);
+            self.lifts.push((doc, lift));
+        }
+        Ok(())
+    }
+
+    fn order(&self) -> impl Fn(&Scored, &Scored) -> Ordering + use<'a> {
+        let (index, sort) = (&self.searcher.corpus.index, self.sort);
+        move |a, b| {
+            let by_sort = || match sort {
+                Sort::Relevance => b.score.total_cmp(&a.score),
+                Sort::Date => { index.entry(b.doc).stamp.modified }.cmp(&{ index.entry(a.doc).stamp.modified }),
+                Sort::Path => Ordering::Equal,
+            };
+            // Ids follow the order of indexing, so ties break by path.
+            a.tier.cmp(&b.tier).then_with(by_sort).then_with(|| index.path_bytes(a.doc).cmp(index.path_bytes(b.doc)))
+        }
+    }
+
+    /// The documents at these ranks, in order. Nothing else is sorted.
+    pub fn select(&mut self, ranks: Range<usize>) -> &[Scored] {
+        let (order, end) = (self.order(), ranks.end.min(self.scored.len()));
+        let start = ranks.start.min(end);
+        if end < self.scored.len() {
+            self.scored.select_nth_unstable_by(end, &order);
+        }
+        if (1..end).contains(&start) {
+            self.scored[..end].select_nth_unstable_by(start, &order);
+        }
+        self.scored[start..end].sort_unstable_by(order);
+        &self.scored[start..end]
+    }
+
+    pub fn rank_of(&self, doc: DocId) -> Option<usize> {
+        let (order, own) = (self.order(), self.scored.iter().find(|scored| scored.doc == doc)?);
+        Some(self.scored.iter().filter(|other| other.doc != doc && order(other, own).is_lt()).count())
+    }
+
+    /// The terms of a document's score, largest first.
+    pub fn explain(&self, scored: &Scored) -> Checked<Vec<Share>> {
+        let mut shares = Vec::new();
+        let mut add = |term: &str, tf: f64, df: usize, idf: f64, score: f64| {
+            shares.extend((score > 0.0).then(|| Share {
+                term: term.into(),
+                tf,
+                df,
+                idf,
+                score,
+                share: score / scored.score,
+            }));
+        };
+        if self.searcher.corpus.settings.rank == Rank::Cosine {
+            let space = self.searcher.corpus.space()?;
+            let (query, document) = (self.query_vector()?, space.vector(scored.doc)?);
+            for (term, product) in query.products(&document) {
+                let weight = document.weights.iter().find(|(own, _)| *own == term).map_or(0.0, |(_, weight)| *weight);
+                add(
+                    space.text(term)?,
+                    weight / space.idf(term),
+                    space.df(term) as usize,
+                    space.idf(term),
+                    product / (query.norm() * document.norm()),
+                );
+            }
+        } else {
+            let damping = self.searcher.damping()[scored.doc.index()];
+            for signal in &self.plan.signals {
+                let found = signal
+                    .choices
+                    .iter()
+                    .filter_map(|choice| Some((choice, occurrences(&choice.matches, scored.doc)?)));
+                let scores = found.map(|(choice, found)| {
+                    (choice, found, choice.weight * self.idf(choice) * strength(found, damping))
+                });
+                if let Some((choice, found, score)) = scores.max_by(|a, b| a.2.total_cmp(&b.2)) {
+                    add(
+                        &choice.label,
+                        weighted_count(found).into(),
+                        choice.matches.len(),
+                        self.idf(choice).into(),
+                        score.into(),
+                    );
+                }
+            }
+        }
+        if let Some((_, lift)) = self.lifts.iter().find(|(doc, _)| *doc == scored.doc) {
+            add("its best passage", 0.0, 0, 0.0, lift.passage.into());
+            add("links from other notes", lift.linking as f64, 0, 0.0, lift.links.into());
+        }
+        shares.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(shares)
+    }
+}
+
+fn weighted_count(found: Occurrences) -> u32 {
+    found.count() + TITLE_COUNT * u32::from(found.is_in_title())
+}
+
+#[inline]
+fn strength(found: Occurrences, damping: f32) -> f32 {
+    bm25_saturate(weighted_count(found).into(), damping.into()) as f32 + TITLE_BONUS * f32::from(found.is_in_title())
+}

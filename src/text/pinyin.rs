@@ -1,0 +1,108 @@
+//! How Chinese words are typed on a Latin keyboard.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use pinyin::ToPinyinMulti;
+
+/// Every toneless reading of a character, with `v` for ü.
+pub(crate) fn readings(c: char) -> impl Iterator<Item = &'static str> {
+    c.to_pinyin_multi().into_iter().flatten().map(|reading| match reading.plain() {
+        "lü" => "lv",
+        "nü" => "nv",
+        "lüe" => "lve",
+        "nüe" => "nve",
+        plain => plain,
+    })
+}
+
+/// The characters that have a reading, ascending.
+pub(crate) fn characters(syllable: &str) -> &'static [char] {
+    static BY_SYLLABLE: LazyLock<BTreeMap<&str, Vec<char>>> = LazyLock::new(|| {
+        let mut all = foldhash::HashMap::<_, Vec<char>>::default();
+        for c in '\u{4E00}'..='\u{9FFF}' {
+            readings(c).for_each(|reading| all.entry(reading).or_default().push(c));
+        }
+        all.values_mut().for_each(Vec::dedup);
+        all.into_iter().collect()
+    });
+    BY_SYLLABLE.get(syllable.replace("lue", "lve").replace("nue", "nve").as_str()).map_or(&[], Vec::as_slice)
+}
+
+const INITIALS: [&str; 24] = [
+    "zh", "ch", "sh", "b", "p", "m", "f", "d", "t", "n", "l", "g", "k", "h", "j", "q", "x", "r", "z", "c", "s", "y",
+    "w", "",
+];
+const FINALS: [&str; 35] = [
+    "a", "o", "e", "i", "u", "v", "ai", "ei", "ui", "ao", "ou", "iu", "ie", "ue", "ve", "er", "an", "en", "in", "un",
+    "ang", "eng", "ing", "ong", "ia", "iao", "ian", "iang", "iong", "ua", "uo", "uai", "uan", "uang", "ueng",
+];
+
+/// Whether the letters have the shape of one syllable.
+pub(crate) fn is_syllable(typed: &str) -> bool {
+    let has_final = |initial: &&str| typed.strip_prefix(initial).is_some_and(|rest| FINALS.contains(&rest));
+    INITIALS.iter().filter(|initial| !initial.is_empty() || typed.starts_with(['a', 'o', 'e'])).any(has_final)
+}
+
+/// Whether the letters have the shape of two or more syllables, the last perhaps unfinished.
+/// This spares most English words the tables.
+pub(crate) fn looks_like_pinyin(typed: &str, is_unfinished: bool) -> bool {
+    // The most syllables that end at each offset.
+    let mut syllables = vec![None; typed.len() + 1];
+    syllables[0] = Some(0);
+    for at in 0..typed.len() {
+        let Some(count) = syllables[at] else { continue };
+        if is_unfinished && count > 0 && INITIALS.iter().any(|initial| initial.starts_with(&typed[at..])) {
+            return true;
+        }
+        for (initial, rest) in INITIALS.iter().filter_map(|initial| Some((initial, typed[at..].strip_prefix(initial)?)))
+        {
+            for last in FINALS.iter().filter(|last| !initial.is_empty() || last.starts_with(['a', 'o', 'e'])) {
+                if rest.starts_with(last) || is_unfinished && last.starts_with(rest) {
+                    let end = (at + initial.len() + last.len()).min(typed.len());
+                    syllables[end] = syllables[end].max(Some(count + 1));
+                }
+            }
+        }
+    }
+    syllables[typed.len()] >= Some(2)
+}
+
+/// How a word answers typed letters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reading {
+    /// The letters end inside the word, after its first character.
+    Begun,
+    /// The word takes this many of the letters.
+    Whole(usize),
+}
+
+/// The reading of `word` that takes most of `typed`.
+pub(crate) fn read(word: &str, typed: &str) -> Option<Reading> {
+    fn from(word: &str, typed: &str, used: usize) -> Option<Reading> {
+        let mut rest = word.chars();
+        let Some(c) = rest.next() else { return Some(Reading::Whole(used)) };
+        let left = &typed[used..];
+        let mut tried = "";
+        let attempt = |reading: &'static str| {
+            // People type lue and nue for lüe and nüe.
+            let is_typed =
+                left.starts_with(reading) || reading.ends_with("ve") && left.starts_with(&reading.replace('v', "u"));
+            if is_typed {
+                // Readings that differ only in tone follow each other.
+                if std::mem::replace(&mut tried, reading) == reading {
+                    return None;
+                }
+                let begun = (used > 0 && used + reading.len() == typed.len()).then_some(Reading::Begun);
+                from(rest.as_str(), typed, used + reading.len()).or(begun)
+            } else {
+                (used > 0 && !left.is_empty() && reading.starts_with(left)).then_some(Reading::Begun)
+            }
+        };
+        readings(c).filter_map(attempt).max_by_key(|reading| match reading {
+            Reading::Whole(end) => (*end == typed.len(), false, *end),
+            Reading::Begun => (false, true, 0),
+        })
+    }
+    from(word, typed, 0)
+}

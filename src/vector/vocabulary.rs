@@ -1,0 +1,98 @@
+//! One numbering for the terms of all segments, with their live document frequencies.
+
+use crate::error::Checked;
+use crate::index::{Field, Index, Table};
+
+/// Valid in one corpus. Ids ascend with the terms' bytes, so a sum taken in order of id does not
+/// depend on how documents lie in segments.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TermId(pub u32);
+
+impl TermId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(super) struct Vocabulary {
+    /// By part and ordinal.
+    pub ids: Vec<Vec<TermId>>,
+    /// By term. Zero for one that only dead documents hold.
+    pub df: Vec<u32>,
+    /// By term, and once more for the end: where its places start.
+    starts: Vec<u32>,
+    /// Parts and ordinals.
+    places: Vec<(u32, u32)>,
+    /// By term: its first eight bytes, which settle most comparisons.
+    heads: Vec<u64>,
+}
+
+fn head(key: &[u8]) -> u64 {
+    key.iter().zip((0..8).rev()).fold(0, |head, (byte, place)| head | u64::from(*byte) << (8 * place))
+}
+
+impl Vocabulary {
+    pub fn new(index: &Index) -> Checked<Self> {
+        let tables: Vec<Table> = index.parts().iter().map(|part| part.segment.table(Field::Vector)).collect();
+        let mut all = Vec::with_capacity(tables.iter().map(|table| table.len() as usize).sum());
+        for (part, table) in (0u32..).zip(&tables) {
+            for ordinal in 0..table.len() {
+                let key = table.key_bytes(ordinal)?;
+                all.push((
+                    head(key),
+                    key.get(8..).unwrap_or_default(),
+                    (part, ordinal),
+                    table.postings(ordinal)?.len() as u32,
+                ));
+            }
+        }
+        // The stable sort merges the runs that are there already.
+        all.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+        let ids = tables.iter().map(|table| Vec::with_capacity(table.len() as usize)).collect();
+        let mut this =
+            Self { ids, df: Vec::new(), starts: vec![0], places: Vec::with_capacity(all.len()), heads: Vec::new() };
+        for same in all.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            for (_, _, place, _) in same {
+                this.ids[place.0 as usize].push(TermId(this.df.len() as u32));
+                this.places.push(*place);
+            }
+            this.df.push(same.iter().map(|(.., df)| df).sum());
+            this.heads.push(same[0].0);
+            this.starts.push(this.places.len() as u32);
+        }
+        for (part, ids) in index.parts().iter().zip(&this.ids) {
+            for entry in part.dead() {
+                part.segment.vector(entry)?.for_each(|ordinal, _| this.df[ids[ordinal as usize].index()] -= 1);
+            }
+        }
+        Ok(this)
+    }
+
+    pub fn places(&self, term: TermId) -> &[(u32, u32)] {
+        &self.places[self.starts[term.index()] as usize..self.starts[term.index() + 1] as usize]
+    }
+
+    pub fn text<'a>(&self, index: &'a Index, term: TermId) -> Checked<&'a str> {
+        let (part, ordinal) = self.places(term)[0];
+        index.parts()[part as usize].segment.table(Field::Vector).key(ordinal)
+    }
+
+    /// The term, if a live document holds it.
+    pub fn find(&self, index: &Index, text: &str) -> Checked<Option<TermId>> {
+        let wanted = head(text.as_bytes());
+        let first = self.heads.partition_point(|head| *head < wanted);
+        let mut alike = first..first + self.heads[first..].iter().take(9).take_while(|head| **head == wanted).count();
+        if alike.len() > 8 {
+            alike.end = self.heads.partition_point(|head| *head <= wanted);
+        }
+        while !alike.is_empty() {
+            let term = TermId(alike.start.midpoint(alike.end) as u32);
+            match if text.len() < 8 { std::cmp::Ordering::Equal } else { self.text(index, term)?.cmp(text) } {
+                std::cmp::Ordering::Less => alike.start = term.index() + 1,
+                std::cmp::Ordering::Greater => alike.end = term.index(),
+                std::cmp::Ordering::Equal => return Ok((self.df[term.index()] > 0).then_some(term)),
+            }
+        }
+        Ok(None)
+    }
+}
