@@ -1,0 +1,229 @@
+//! The loop: events and answers go into the model, and its questions, effects and frames come out.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::ask::Answer;
+use super::model::{Effect, Model};
+use super::terminal::{self, Input, Screen};
+use super::theme::Locale;
+use super::work::{Reply, Workers};
+use super::{editor, history, view};
+use crate::display::safe_name;
+use crate::document::Format;
+use crate::error::{Error, Result, plain};
+use crate::folder::trash;
+use crate::insight::duplicates::Dismissed;
+use crate::text::Analyzer;
+use crate::{DocPath, Library, Options, Snapshot};
+
+enum Message {
+    Input(Input),
+    Answer(Answer),
+    FolderChanged,
+    /// A file is ready for the editor.
+    Created(DocPath),
+}
+
+struct Runtime {
+    screen: Screen,
+    model: Model,
+    library: Arc<Library>,
+    workers: Workers,
+    messages: mpsc::Sender<Message>,
+    /// The one that the model has been told of.
+    snapshot: Arc<Snapshot>,
+    has_folder_changed: bool,
+    /// Set when it is time to leave, with what was picked.
+    outcome: Option<Option<DocPath>>,
+}
+
+/// Runs the explorer, and returns what was picked.
+pub(crate) fn explore(folder: &Path, options: &Options, query: String, is_picking: bool) -> Result<Option<DocPath>> {
+    std::fs::read_dir(folder).map_err(Error::at(folder))?;
+    let device = terminal::device().ok().filter(|_| is_picking || io::stdout().is_terminal());
+    let device = device.ok_or_else(|| {
+        Error::Refused("the explorer needs a terminal; in a script, use `riffle search QUERY`".into())
+    })?;
+    let (messages, inbox) = mpsc::channel();
+    let sender = messages.clone();
+    let library = Arc::new(Library::watch(folder, options, move || _ = sender.send(Message::FolderChanged))?);
+    let run = || {
+        let sender = messages.clone();
+        terminal::listen(move |input| _ = sender.send(Message::Input(input)))?;
+        let (screen, snapshot, sender) = (Screen::new(device)?, library.snapshot(), messages.clone());
+        let model = Model::new(
+            screen.area()?,
+            short_name(snapshot.root()),
+            snapshot.settings().interface.clone(),
+            Locale::of_environment(),
+            query,
+            is_picking,
+        );
+        let reply: Reply = Arc::new(move |answer| _ = sender.send(Message::Answer(answer)));
+        let workers = Workers::new(&library, &reply);
+        Runtime {
+            screen,
+            model,
+            library: Arc::clone(&library),
+            workers,
+            messages,
+            snapshot,
+            has_folder_changed: false,
+            outcome: None,
+        }
+        .run(&inbox)
+    };
+    let outcome = run().map_err(Error::at("the terminal"));
+    // The cache is saved when the last worker lets go; one that is deep in a long task is not waited for.
+    let deadline = Instant::now() + Duration::from_millis(300);
+    while Arc::strong_count(&library) > 1 && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
+    outcome
+}
+
+/// `~/notes` for a folder below the home folder.
+fn short_name(root: &Path) -> String {
+    let below_home = std::env::home_dir()
+        .filter(|home| home.parent().is_some())
+        .and_then(|home| Some(Path::new("~").join(root.strip_prefix(home).ok()?)));
+    safe_name(below_home.as_deref().unwrap_or(root).display())
+}
+
+impl Runtime {
+    fn run(mut self, inbox: &mpsc::Receiver<Message>) -> io::Result<Option<DocPath>> {
+        self.receive(Message::FolderChanged)?;
+        self.in_background(|library| Ok(Message::Answer(Answer::History(history::load(library)))));
+        let mut is_warm = false;
+        loop {
+            self.workers.ask(self.model.settle(), std::mem::take(&mut self.has_folder_changed));
+            let (model, now) = (&self.model, jiff::Timestamp::now().as_second());
+            self.screen.draw(model.looks.interface.mouse, |frame| view::draw(frame, model, now))?;
+            // Behind the first results, so that the first Chinese query need not wait.
+            if model.results.has_answer() && !std::mem::replace(&mut is_warm, true) {
+                Analyzer::preload();
+            }
+            for message in inbox.recv().into_iter().chain(inbox.try_iter().take(64)) {
+                self.receive(message)?;
+                if let Some(outcome) = self.outcome.take() {
+                    return Ok(outcome);
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, message: Message) -> io::Result<()> {
+        let effects = match message {
+            Message::Input(Input::Events(events, _handled)) => {
+                for event in events {
+                    let effects = self.model.handle(event);
+                    self.carry_out(effects)?;
+                    if self.outcome.is_some() {
+                        break;
+                    }
+                    self.model.settle();
+                }
+                Vec::new()
+            }
+            Message::Input(Input::Resumed) => self.screen.enter().map(|()| Vec::new())?,
+            Message::Input(Input::Closed) => vec![Effect::Quit],
+            Message::Answer(answer) => self.model.receive(answer),
+            Message::Created(path) => vec![Effect::Open(path, 3)],
+            Message::FolderChanged => {
+                // The status first: it must not be newer than the snapshot that it describes.
+                let (status, snapshot) = (self.library.status(), self.library.snapshot());
+                let is_new = !Arc::ptr_eq(&std::mem::replace(&mut self.snapshot, Arc::clone(&snapshot)), &snapshot);
+                self.has_folder_changed |= is_new;
+                self.model.receive(Answer::Folder {
+                    is_new,
+                    documents: snapshot.documents(),
+                    status,
+                    interface: snapshot.settings().interface.clone(),
+                })
+            }
+        };
+        self.carry_out(effects)
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) -> io::Result<()> {
+        for effect in effects {
+            let root = self.snapshot.root().to_owned();
+            match effect {
+                Effect::Quit => self.outcome = Some(None),
+                Effect::Pick(path) => self.outcome = Some(Some(path)),
+                Effect::Open(path, line) => self.open(path, line)?,
+                Effect::Suspend => self.screen.suspend()?,
+                Effect::CopyPath(path) => self.screen.copy(&safe_name(root.join(path.to_path()).display()))?,
+                Effect::CopyText(text) => self.screen.copy(&safe_name(text))?,
+                // At once, since the process may be about to end.
+                Effect::SaveHistory(queries) => history::save(&self.library, &queries),
+                Effect::NewNote { path, title } => self
+                    .in_background(move |_| trash::create_note(&root, &path, &title).map(|()| Message::Created(path))),
+                Effect::Trash { file, stays } => self.change(move || {
+                    trash::move_to_trash(&root, &file, &stays).map(|t| (t.from.clone(), Answer::Trashed(t)))
+                }),
+                Effect::Restore(trashed) => self.change(move || {
+                    trash::restore(&root, &trashed).map(|()| (trashed.from.clone(), Answer::Restored(trashed)))
+                }),
+                Effect::Dismiss(a, b) => {
+                    self.change(move || {
+                        trash::append_setting(&root, Dismissed::FILE, &Dismissed::line(&a, &b))
+                            .map(|()| (a, Answer::Dismissed))
+                    });
+                }
+            }
+            // The window may have been resized while another program had it.
+            self.model.screen = self.screen.area()?;
+        }
+        Ok(())
+    }
+
+    fn in_background(&self, work: impl FnOnce(&Library) -> Result<Message> + Send + 'static) {
+        let (library, messages) = (Arc::clone(&self.library), self.messages.clone());
+        thread::spawn(move || {
+            messages.send(work(&library).unwrap_or_else(|error| Message::Answer(Answer::Failed(error.to_string()))))
+        });
+    }
+
+    /// Changes a file, and has it looked at without waiting for an event, which a polled folder lacks.
+    fn change(&self, work: impl FnOnce() -> Result<(DocPath, Answer)> + Send + 'static) {
+        let (library, messages) = (Arc::clone(&self.library), self.messages.clone());
+        thread::spawn(move || match work() {
+            Ok((path, answer)) => {
+                let _ = messages.send(Message::Answer(answer));
+                library.refresh_path(&path);
+            }
+            Err(error) => _ = messages.send(Message::Answer(Answer::Failed(format!("Nothing was changed: {error}")))),
+        });
+    }
+
+    fn open(&mut self, path: DocPath, line: u32) -> io::Result<()> {
+        let file = self.snapshot.root().join(path.to_path());
+        let outcome = match Format::of(&path.extension()) {
+            Format::Office | Format::Html | Format::Notebook => open::that_detached(&file)
+                .map_err(|error| format!("cannot start the system's viewer: {}", plain(&error))),
+            _ => match editor::command(&file, line) {
+                Ok(mut command) => {
+                    let program = command.get_program().to_string_lossy().into_owned();
+                    if cfg!(unix) && !io::stdin().is_terminal() {
+                        command.stdin(terminal::device()?);
+                    }
+                    match self.screen.lend(|| command.status())? {
+                        Ok(status) if status.success() => Ok(()),
+                        Ok(status) => Err(format!("{program} ended with {status}")),
+                        Err(error) => {
+                            Err(format!("cannot start {program}: {}. Set $EDITOR to your editor.", plain(&error)))
+                        }
+                    }
+                }
+                Err(mistake) => Err(mistake),
+            },
+        };
+        self.change(move || Ok((path, outcome.map_or_else(Answer::Failed, |()| Answer::Opened))));
+        Ok(())
+    }
+}
