@@ -6,25 +6,32 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::Subject;
-use super::spelling::prefer;
+use super::votes::Votes;
 use crate::document::Document;
 use crate::error::Checked;
 use crate::text::{Marked, Role, Step, Word, is_filler, is_unspaced, stem};
 use crate::vector::{Space, idf};
 
 const LONGEST_PHRASE: usize = 3;
+/// Endings that look like an adverb's, as in assembly, supply, family, anomaly and weekly.
+const NOUNS_IN_LY: [&str; 10] = ["mbly", "pply", "amily", "maly", "poly", "fly", "eekly", "nthly", "icily", "elly"];
 const NO_WORD: u32 = u32::MAX;
 
-fn p(i: usize) -> f64 {
-    static P: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        std::env::var("P")
-            .unwrap_or("0.5,1,1,1,0.5,0.25,0.5,1,0.5,0.5,0.75,1,0.5,100,1,0".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    });
-    P[i]
+/// What a candidate's score is multiplied by. Chinese words are already compounds, so a phrase of
+/// them gains less.
+struct Lifts {
+    /// By number of words.
+    length: [f64; LONGEST_PHRASE],
+    /// Added for the very first word; it halves by word `EARLY_WORDS`.
+    early: f64,
+    title: f64,
 }
+
+const SPACED: Lifts = Lifts { length: [1.0, 3.0, 4.0], early: 4.0, title: 1.5 };
+const UNSPACED: Lifts = Lifts { length: [1.0, 1.5, 1.25], early: 1.0, title: 2.0 };
+const EARLY_WORDS: f64 = 50.0;
+/// For a phrase that occurs once, and again for one that does not end in a noun.
+const DOUBTFUL: f64 = 0.75;
 
 /// A word or phrase that says what a text is about.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -54,6 +61,7 @@ struct Occurrence {
     written: Range<usize>,
     /// Whether it may share a phrase with the word before.
     follows: bool,
+    step: Step,
     paragraph: u32,
     role: Role,
 }
@@ -62,13 +70,15 @@ struct Occurrence {
 struct Candidate {
     terms: [u32; LONGEST_PHRASE],
     length: usize,
-    written: Range<usize>,
+    written: Votes,
     /// The number of its first word in the text.
     first: usize,
     count: f64,
     /// Repeats within a paragraph count for less, so that one section cannot drown the others.
     spread: f64,
     in_paragraph: (u32, f64),
+    /// Occurrences in code and front matter, where a log or a listing can repeat anything.
+    in_code: f64,
     /// How often it fills the whole stretch between two stop words or punctuation marks.
     unbroken: f64,
     score: f64,
@@ -100,52 +110,47 @@ pub(crate) fn keywords(space: Space, subject: Subject, limit: usize) -> Checked<
             chosen.push(candidate);
         }
     }
-    let keyword = |candidate: &Candidate| Keyword {
-        text: document.marked.readable(candidate.written.clone(), &mut Vec::new()),
-        weight: candidate.score / norm,
+    let keyword = |candidate: &Candidate| {
+        let text = document.marked.readable(candidate.written.winner(&document.marked.text)?, &mut Vec::new());
+        Some(Keyword { text, weight: candidate.score / norm })
     };
-    Ok(chosen.into_iter().map(keyword).collect())
+    Ok(chosen.into_iter().filter_map(keyword).collect())
 }
 
 /// Whether a candidate says nothing that a better one does not.
 fn repeats(candidate: &Candidate, better: &Candidate, is_unspaced: bool) -> bool {
-    let holds =
-        |outer: &Candidate, inner: &Candidate| outer.terms().windows(inner.length).any(|part| part == inner.terms());
-    let (own, theirs) = (candidate.terms(), better.terms());
-    let is_shifted = own.len() > 1
-        && theirs.len() > 1
-        && (own[0] == theirs[theirs.len() - 1]
-            || theirs[0] == own[own.len() - 1]
-            || own.len() > 2 && theirs.len() > 2 && (own[1..] == theirs[..2] || theirs[1..] == own[..2]));
-    let same_place =
-        candidate.first < better.first + better.length && better.first < candidate.first + candidate.length;
-    holds(better, candidate) && (candidate.count <= better.count * if is_unspaced { p(11) } else { p(13) })
-        || is_shifted && same_place && candidate.count <= 1.0 && p(14) > 0.0
-        || holds(candidate, better) && better.length > 1 && candidate.count <= 1.0 && p(15) > 0.0
+    if better.terms().windows(candidate.length).any(|part| part == candidate.terms()) {
+        // A Chinese word is a tag in its own right, and so is a phrase that also stands alone.
+        return !is_unspaced || candidate.length > 1 && candidate.count <= better.count;
+    }
+    // Two windows onto one stretch of words.
+    let (own, theirs) = (candidate.first..candidate.first + candidate.length, better.first..better.first + better.length);
+    let is_shifted = (own.start < theirs.start) == (own.end < theirs.end) && own.start != theirs.start && own.end != theirs.end;
+    candidate.count <= 1.0 && is_shifted && own.start < theirs.end && theirs.start < own.end
 }
 
 fn score(candidate: &Candidate, terms: &[Term]) -> f64 {
     let own = || candidate.terms().iter().map(|term| terms[*term as usize]);
-    let (first, last) = (terms[candidate.terms[0] as usize], terms[candidate.terms[candidate.length - 1] as usize]);
-    if candidate.length == 1 && first.is_tiny {
+    let (last, is_phrase) = (terms[candidate.terms[candidate.length - 1] as usize], candidate.length > 1);
+    if !is_phrase && last.is_tiny {
         return 0.0;
     }
-    let idf = own().map(|term| term.idf).sum::<f64>() / (candidate.length as f64).powf(1.0 - p(0));
-    let tf = candidate.spread.powf(p(1));
-    let early = 1.0 + p(2) / (1.0 + candidate.first as f64 / (50.0 * p(12)));
-    let title = if own().all(|term| term.is_in_title) { 1.0 + p(3) } else { 1.0 };
-    let unbroken = p(4) + candidate.unbroken / candidate.count;
-    let noun = if last.is_noun {
-        1.0
-    } else if last.is_unspaced {
-        p(6)
-    } else {
-        p(8)
-    };
-    let tiny = if first.is_tiny { p(9) } else { 1.0 };
-    let once = if candidate.length > 1 && candidate.count <= 1.0 { p(7) } else { 1.0 };
-    let long = if candidate.length == 3 { p(10) } else { 1.0 };
-    idf * tf * early * title * unbroken * noun * tiny * once * long
+    let lifts = if own().any(|term| term.is_unspaced) { UNSPACED } else { SPACED };
+    let tf = candidate.spread + candidate.in_code.ln_1p() / 2.0;
+    let idf = own().map(|term| term.idf).sum::<f64>() / candidate.length as f64;
+    let factors = [
+        lifts.length[candidate.length - 1],
+        1.0 + lifts.early / (1.0 + candidate.first as f64 / EARLY_WORDS),
+        if own().all(|term| term.is_in_title) { lifts.title } else { 1.0 },
+        0.5 + candidate.unbroken / candidate.count,
+        if is_phrase && candidate.count <= 1.0 { DOUBTFUL } else { 1.0 },
+        match (last.is_noun, is_phrase && last.is_unspaced) {
+            (true, _) => 1.0,
+            (false, true) => DOUBTFUL,
+            (false, false) => 0.5,
+        },
+    ];
+    tf * idf * factors.iter().product::<f64>()
 }
 
 fn candidates(text: &str, terms: &[Term], words: &[Occurrence]) -> Vec<Candidate> {
@@ -170,21 +175,19 @@ fn candidates(text: &str, terms: &[Term], words: &[Occurrence]) -> Vec<Candidate
                 all.push(Candidate {
                     terms: key,
                     length: phrase.len(),
-                    written: written.clone(),
                     first: start + at,
                     ..Candidate::default()
                 });
             }
             let candidate = &mut all[number];
-            if prefer(&text[candidate.written.clone()], &text[written.clone()]).as_ptr()
-                == text[written.clone()].as_ptr()
-            {
-                candidate.written = written;
+            candidate.written.add(text, written, phrase[0].role, phrase[0].step);
+            if matches!(phrase[0].role, Role::Code | Role::Property) {
+                candidate.in_code += 1.0;
+            } else {
+                let (paragraph, repeats) = &mut candidate.in_paragraph;
+                *repeats = if std::mem::replace(paragraph, phrase[0].paragraph) == *paragraph { *repeats + 1.0 } else { 1.0 };
+                candidate.spread += 1.0 / repeats.sqrt().sqrt();
             }
-            let before = if candidate.in_paragraph.0 == phrase[0].paragraph { candidate.in_paragraph.1 } else { 0.0 };
-            let worth = if matches!(phrase[0].role, Role::Code | Role::Property) { 0.25 } else { 1.0 };
-            candidate.in_paragraph = (phrase[0].paragraph, before + 1.0);
-            candidate.spread += worth / (before + 1.0).powf(p(5));
             candidate.count += 1.0;
             candidate.unbroken += f64::from(phrase.len() == run.len());
         }
@@ -221,6 +224,7 @@ fn read(space: Space, document: &Document) -> Checked<(Vec<Term>, Vec<Occurrence
                 term: 0,
                 written: word.start..word.end,
                 follows: word.step < Step::Punctuation && !is_apart,
+                step: word.step,
                 paragraph,
                 role: word.role,
             });
@@ -268,14 +272,16 @@ fn describe(space: Space, form: &str, stems: &[std::borrow::Cow<str>]) -> Checke
     }
     let (letters, digits) =
         (form.chars().filter(|c| c.is_alphabetic()).count(), form.chars().filter(|c| c.is_numeric()).count());
+    let is_adverb = form.len() > 5 && form.ends_with("ly") && !NOUNS_IN_LY.iter().any(|ending| form.ends_with(ending));
     let is_junk = is_filler(form)
+        || is_adverb
         || digits > letters && form.starts_with(char::is_numeric)
         || digits > 4
         || form.len() > 40
         || stems.len() > 1 && stems.iter().all(|stem| stem.len() == 1);
     let is_noun = match is_unspaced {
         true => weight > 0.0 && corpus.analyzer.is_noun(form),
-        false => !["ly", "ed"].iter().any(|ending| form.len() > 5 && form.ends_with(ending)),
+        false => form.len() <= 4 || !form.ends_with("ed") || form.ends_with("eed"),
     };
     Ok(Term {
         idf: if is_junk { 0.0 } else { weight },

@@ -12,6 +12,7 @@ mod spelling;
 pub(crate) mod suggest;
 pub(crate) mod summary;
 pub(crate) mod topics;
+mod votes;
 
 pub(crate) use note::Subject;
 pub use progress::Progress;

@@ -34,7 +34,7 @@ pub struct Topic {
 /// A unit vector over the reduced vocabulary.
 type Row = Vec<(u32, f32)>;
 
-/// Largest first. `count` defaults to the square root of the number of documents.
+/// Largest first. `count` defaults to `usual_count`.
 pub(crate) fn topics(space: Space, count: Option<usize>, progress: &Progress) -> Result<Vec<Topic>> {
     let (index, documents) = (&space.corpus.index, space.corpus.index.documents_by_path());
     let restarts = (RESTART_BUDGET / documents.len().max(1)).clamp(1, 8);
@@ -42,7 +42,7 @@ pub(crate) fn topics(space: Space, count: Option<usize>, progress: &Progress) ->
     let (rows, vocabulary) = rows(space, &documents, progress)?;
     let (placed, lonely): (Vec<_>, Vec<_>) = documents.into_iter().zip(rows).partition(|(_, row)| !row.is_empty());
     let (placed, rows): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
-    let count = count.unwrap_or(rows.len().isqrt().min(MOST_TOPICS)).clamp(1, rows.len().clamp(1, 1000));
+    let count = count.unwrap_or(usual_count(rows.len())).clamp(1, rows.len().clamp(1, 1000));
     let attempts: Vec<_> = (0..restarts as u64)
         .into_par_iter()
         .map(|seed| cluster(&rows, vocabulary, count, seed, progress))
@@ -64,6 +64,11 @@ pub(crate) fn topics(space: Space, count: Option<usize>, progress: &Progress) ->
     let lonely: Vec<_> = lonely.into_iter().map(|(doc, _)| doc).collect();
     topics.extend((!lonely.is_empty()).then(|| Topic { keywords: Vec::new(), paths: paths(&lonely) }));
     Ok(topics)
+}
+
+/// The square root, but more than that in a small folder, whose subjects have only a few notes each.
+fn usual_count(documents: usize) -> usize {
+    documents.isqrt().clamp((documents / 3).min(12), MOST_TOPICS)
 }
 
 fn rows(space: Space, documents: &[DocId], progress: &Progress) -> Result<(Vec<Row>, usize)> {
