@@ -22,15 +22,15 @@ const NO_WORD: u32 = u32::MAX;
 struct Lifts {
     /// By number of words.
     length: [f64; LONGEST_PHRASE],
-    /// Added for the very first word; it halves by word `EARLY_WORDS`.
+    /// Added for the very first word, and halved by word `early_words`.
     early: f64,
+    early_words: f64,
     title: f64,
 }
 
-const SPACED: Lifts = Lifts { length: [1.0, 3.0, 4.0], early: 4.0, title: 1.5 };
-const UNSPACED: Lifts = Lifts { length: [1.0, 1.5, 1.25], early: 1.0, title: 2.0 };
-const EARLY_WORDS: f64 = 50.0;
-/// For a phrase that occurs once, and again for one that does not end in a noun.
+const SPACED: Lifts = Lifts { length: [1.0, 3.0, 4.0], early: 4.0, early_words: 50.0, title: 1.5 };
+const UNSPACED: Lifts = Lifts { length: [1.0, 1.5, 1.25], early: 1.0, early_words: 100.0, title: 2.0 };
+/// For a phrase that occurs once, and again for Chinese that does not end in a noun.
 const DOUBTFUL: f64 = 0.75;
 
 /// A word or phrase that says what a text is about.
@@ -124,8 +124,10 @@ fn repeats(candidate: &Candidate, better: &Candidate, is_unspaced: bool) -> bool
         return !is_unspaced || candidate.length > 1 && candidate.count <= better.count;
     }
     // Two windows onto one stretch of words.
-    let (own, theirs) = (candidate.first..candidate.first + candidate.length, better.first..better.first + better.length);
-    let is_shifted = (own.start < theirs.start) == (own.end < theirs.end) && own.start != theirs.start && own.end != theirs.end;
+    let (own, theirs) =
+        (candidate.first..candidate.first + candidate.length, better.first..better.first + better.length);
+    let is_shifted =
+        (own.start < theirs.start) == (own.end < theirs.end) && own.start != theirs.start && own.end != theirs.end;
     candidate.count <= 1.0 && is_shifted && own.start < theirs.end && theirs.start < own.end
 }
 
@@ -140,11 +142,11 @@ fn score(candidate: &Candidate, terms: &[Term]) -> f64 {
     let idf = own().map(|term| term.idf).sum::<f64>() / candidate.length as f64;
     let factors = [
         lifts.length[candidate.length - 1],
-        1.0 + lifts.early / (1.0 + candidate.first as f64 / EARLY_WORDS),
+        1.0 + lifts.early / (1.0 + candidate.first as f64 / lifts.early_words),
         if own().all(|term| term.is_in_title) { lifts.title } else { 1.0 },
         0.5 + candidate.unbroken / candidate.count,
         if is_phrase && candidate.count <= 1.0 { DOUBTFUL } else { 1.0 },
-        match (last.is_noun, is_phrase && last.is_unspaced) {
+        match (last.is_noun, last.is_unspaced) {
             (true, _) => 1.0,
             (false, true) => DOUBTFUL,
             (false, false) => 0.5,
@@ -172,12 +174,7 @@ fn candidates(text: &str, terms: &[Term], words: &[Occurrence]) -> Vec<Candidate
             let written = phrase[0].written.start..phrase[phrase.len() - 1].written.end;
             let number = *numbers.entry(key).or_insert(all.len());
             if number == all.len() {
-                all.push(Candidate {
-                    terms: key,
-                    length: phrase.len(),
-                    first: start + at,
-                    ..Candidate::default()
-                });
+                all.push(Candidate { terms: key, length: phrase.len(), first: start + at, ..Candidate::default() });
             }
             let candidate = &mut all[number];
             candidate.written.add(text, written, phrase[0].role, phrase[0].step);
@@ -185,7 +182,8 @@ fn candidates(text: &str, terms: &[Term], words: &[Occurrence]) -> Vec<Candidate
                 candidate.in_code += 1.0;
             } else {
                 let (paragraph, repeats) = &mut candidate.in_paragraph;
-                *repeats = if std::mem::replace(paragraph, phrase[0].paragraph) == *paragraph { *repeats + 1.0 } else { 1.0 };
+                *repeats =
+                    if std::mem::replace(paragraph, phrase[0].paragraph) == *paragraph { *repeats + 1.0 } else { 1.0 };
                 candidate.spread += 1.0 / repeats.sqrt().sqrt();
             }
             candidate.count += 1.0;

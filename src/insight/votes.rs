@@ -22,7 +22,8 @@ impl Votes {
             Role::Code => 1,
             _ => 3,
         };
-        let is_place = |(known, votes): &&mut (Range<usize>, u32)| *votes == 0 || text[known.clone()] == text[written.clone()];
+        let is_place =
+            |(known, votes): &&mut (Range<usize>, u32)| *votes == 0 || text[known.clone()] == text[written.clone()];
         if let Some((known, votes)) = self.0.iter_mut().find(is_place) {
             (*known, *votes) = (written, *votes + worth);
         }

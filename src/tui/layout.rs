@@ -79,9 +79,7 @@ impl Areas {
 
 /// Three columns.
 fn wide(body: Rect, needs: &Needs) -> Vec<(Pane, Rect)> {
-    let [left, preview, right] =
-        Layout::horizontal([Length((body.width * 3 / 10).min(72)), Fill(1), Length((body.width * 27 / 100).min(64))])
-            .areas(body);
+    let [left, preview, right] = Layout::horizontal([Percentage(32), Fill(1), Percentage(25)]).areas(body);
     let height = |pane: Pane, rows: usize, is_shown: bool| {
         let most = body.height / if needs.focus == pane { 2 } else { 5 };
         Length(if is_shown && rows > 0 { (rows.min(999) as u16 + 2).min(most.max(4)) } else { 0 })
@@ -113,8 +111,8 @@ fn compact(body: Rect, needs: &Needs) -> Vec<(Pane, Rect)> {
         Layout::vertical([Fill(1), Length(if is_below { body.height / 2 } else { (body.height / 3).max(7) })])
             .areas(body);
     let [list, preview] = Layout::horizontal([Percentage(45), Fill(1)]).areas(top);
-    let tree_width = if needs.is_browsing && needs.folders + needs.tags > 0 { body.width * 3 / 10 } else { 0 };
-    let keywords_width = if tree_width > 0 { body.width * 3 / 10 } else { list.width };
+    let tree_width = if needs.is_browsing && needs.folders + needs.tags > 0 { body.width / 10 * 3 } else { 0 };
+    let keywords_width = if tree_width > 0 { body.width / 10 * 3 } else { list.width };
     let [tree, keywords, similar] =
         Layout::horizontal([Length(tree_width), Length(keywords_width), Fill(1)]).areas(bottom);
     let tree_pane = if needs.focus == Pane::Tags || needs.folders == 0 { Pane::Tags } else { Pane::Folders };

@@ -8,7 +8,8 @@ use ratatui::widgets::{Block, BorderType};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::display::safe;
+use crate::DocPath;
+use crate::display::{safe, safe_name};
 use crate::tui::layout::Pane;
 use crate::tui::model::Model;
 use crate::tui::model::cursor::Cursor;
@@ -108,6 +109,14 @@ pub(super) fn tail(text: &str, room: usize) -> String {
         0 => String::new(),
         _ => ["…"].into_iter().chain(within(text.graphemes(true).rev(), room - 1).into_iter().rev()).collect(),
     }
+}
+
+/// As many of a file's folders as fit whole, from the innermost outward.
+pub(super) fn last_folders(path: &DocPath, room: usize) -> Option<String> {
+    let folders =
+        Some(path.parent()).filter(|folder| !folder.is_root()).map(|folder| safe_name(format!("{folder}/")))?;
+    let starts = [0].into_iter().chain(folders.match_indices('/').map(|(at, _)| at + 1));
+    starts.map(|start| &folders[start..]).find(|rest| !rest.is_empty() && rest.width() <= room).map(str::to_owned)
 }
 
 /// Exactly `room` columns.

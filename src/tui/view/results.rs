@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::parts::{Panel, cell, fit, selection, tail};
-use crate::display::{safe, safe_name, stretches};
+use super::parts::{Panel, cell, fit, last_folders, selection, tail};
+use crate::display::{safe, stretches};
 use crate::settings::interface::Command;
 use crate::tui::model::Model;
 use crate::tui::model::cursor::Slot;
@@ -23,15 +23,10 @@ pub(super) fn panel(model: &Model, inside: Rect, now: i64) -> Panel {
                 let hit = list.hit(rank)?;
                 let age = format!(" {:>3}", age(now.saturating_sub(hit.modified), theme));
                 let (title_width, spare) = (safe(&hit.title).width(), room.saturating_sub(age.width()));
-                // The folder gets what the title leaves, and is dropped before it turns to noise.
-                let folder = Some(hit.path.parent())
-                    .filter(|folder| !folder.is_root())
-                    .map(|folder| safe_name(format!("{folder}/")));
+                // The folder gets what the title leaves, and in a wide pane a little more.
                 let folder_room = spare.saturating_sub(title_width + 2).max(if spare >= 40 { spare / 4 } else { 0 });
-                let folder = folder
-                    .filter(|folder| folder_room >= folder.width().min(8))
-                    .map(|folder| format!(" {}", tail(&folder, folder_room)));
-                let folder = folder.unwrap_or_default();
+                let folder =
+                    last_folders(&hit.path, folder_room).map_or_else(String::new, |folder| format!(" {folder}"));
                 vec![cell(&hit.title, spare.saturating_sub(folder.width()), style), Span::styled(folder + &age, FAINT)]
             }
             Slot::Detail(rank) => snippet(list.hit(rank)?, theme, room),

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::parts::{Panel, bar, cell, list, tail, working};
+use super::parts::{Panel, bar, cell, fit, last_folders, list, working};
 use crate::display::{count, safe_name};
 use crate::tui::layout::Pane;
 use crate::tui::model::Model;
@@ -46,11 +46,8 @@ pub(super) fn documents(model: &Model, inside: Rect) -> Panel {
     let paths =
         view.topics.as_ref().and_then(|topics| topics.get(view.cursor.at)).map_or(&[][..], |topic| &topic.paths);
     let lines = list(model, Pane::Preview, (paths, view.documents), inside, |path, style, room| {
-        let name = Span::styled(super::parts::fit(&safe_name(path.stem()), room), style);
-        let folder = Some(path.parent())
-            .filter(|folder| !folder.is_root() && room >= name.width() + 8)
-            .map(|folder| safe_name(format!("{folder}/")));
-        let folder = Span::styled(tail(&folder.unwrap_or_default(), room.saturating_sub(name.width() + 2)), FAINT);
+        let name = Span::styled(fit(&safe_name(path.stem()), room), style);
+        let folder = Span::styled(last_folders(path, room.saturating_sub(name.width() + 2)).unwrap_or_default(), FAINT);
         let gap = " ".repeat(room.saturating_sub(name.width() + folder.width()));
         [vec![name, gap.into(), folder]]
     });
