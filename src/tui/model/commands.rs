@@ -20,6 +20,9 @@ impl Model {
     pub(super) fn run(&mut self, command: Command) -> Vec<Effect> {
         let theme = self.looks.theme;
         match command {
+            Command::Accept | Command::CopyPath | Command::CopyLink if self.is_hit_awaited() => {
+                self.waiting = Some(command)
+            }
             Command::Up | Command::Down | Command::PageUp | Command::PageDown | Command::First | Command::Last => {
                 let page = self.capacity(&self.areas(), self.focus).saturating_sub(1).max(1);
                 self.step(self.focus, distance(command, page as isize).unwrap_or(0));
@@ -110,6 +113,7 @@ impl Model {
     }
 
     pub(super) fn show(&mut self, view: View) {
+        self.waiting = None;
         (self.view, self.focus, self.is_zoomed, self.working) = (view, Pane::List, false, None);
     }
 
@@ -128,6 +132,7 @@ impl Model {
 
     /// Esc is pressed by reflex, so it never quits and never loses a query.
     fn escape(&mut self) -> Vec<Effect> {
+        self.waiting = None;
         if self.is_zoomed {
             (self.is_zoomed, self.focus) = (false, Pane::List);
         } else if self.view == View::Search && self.preview.mode != Mode::Text {
@@ -151,10 +156,7 @@ impl Model {
         let (here, details) = (self.place(), &self.details);
         let scoped = |scope| Place { view: View::Search, focus: Pane::List, scope, selected: None, ..here.clone() };
         match (self.view, self.focus) {
-            (View::Search, Pane::List | Pane::Preview) => {
-                self.is_accept_waiting = true;
-                return self.accept_if_waiting();
-            }
+            (View::Search, Pane::List | Pane::Preview) => return self.open_hit(),
             (View::Duplicates, focus) => {
                 return Vec::from_iter(
                     self.duplicates.pair().map(|pair| self.open(pair[usize::from(focus == Pane::Preview)].clone(), 1)),
@@ -206,23 +208,22 @@ impl Model {
         Vec::new()
     }
 
-    /// Opens the selected hit, once it is the hit for what was typed.
-    pub(super) fn accept_if_waiting(&mut self) -> Vec<Effect> {
-        let hit = self.results.selected().filter(|_| self.folder.has_settled || !self.is_picking);
-        let is_hopeless = self.results.is_settled() && !self.folder.is_busy();
-        if !self.is_accept_waiting || hit.is_none() && !is_hopeless {
-            return Vec::new();
-        }
-        self.is_accept_waiting = false;
-        let Some(hit) = hit else { return Vec::new() };
+    /// Whether the selected hit may not yet be the one for what was typed.
+    fn is_hit_awaited(&self) -> bool {
+        let is_missing = self.results.selected().is_none() || self.is_picking && !self.folder.has_settled;
+        self.view == View::Search && is_missing && (!self.results.is_settled() || self.folder.is_busy())
+    }
+
+    pub(super) fn run_waiting(&mut self) -> Vec<Effect> {
+        self.waiting.take().map_or_else(Vec::new, |command| self.run(command))
+    }
+
+    fn open_hit(&mut self) -> Vec<Effect> {
+        let Some(hit) = self.results.selected() else { return Vec::new() };
         let line = self.preview.line(&hit.path, self.areas().inside(Pane::Preview).height.into()).unwrap_or(hit.line);
         let open = self.open(hit.path.clone(), line);
-        self.query
-            .remember()
-            .then(|| Effect::SaveHistory(self.query.history.clone()))
-            .into_iter()
-            .chain([open])
-            .collect()
+        let save = self.query.remember().then(|| Effect::SaveHistory(self.query.history.clone()));
+        save.into_iter().chain([open]).collect()
     }
 
     fn open(&self, path: DocPath, line: u32) -> Effect {

@@ -19,7 +19,7 @@ use super::keys::Keymap;
 use super::layout::{Areas, Needs, Pane, View};
 use super::theme::{Locale, Theme};
 use crate::folder::trash::{Seen, Trashed};
-use crate::settings::interface::Interface;
+use crate::settings::interface::{Command, Interface};
 use crate::{DocPath, Scope, Status, Topic};
 use cursor::Cursor;
 use details::Details;
@@ -114,8 +114,8 @@ pub(super) struct Model {
     /// Percent done of the duplicates or topics, while they take long.
     pub working: Option<u8>,
     pub trail: Trail,
-    /// Enter was pressed before the results of what had been typed were in.
-    is_accept_waiting: bool,
+    /// A command for the selected hit that came before the results of what had been typed.
+    waiting: Option<Command>,
 }
 
 impl Model {
@@ -146,7 +146,7 @@ impl Model {
             topics: TopicsView::default(),
             working: None,
             trail: Trail::default(),
-            is_accept_waiting: false,
+            waiting: None,
         };
         model.query.set(&query);
         model.query_changed();
@@ -288,7 +288,7 @@ impl Model {
             Answer::Working(percent) => self.working = Some(percent),
             Answer::Diff(diff) => self.duplicates.receive_diff(*diff),
             Answer::Trashed(trashed) => {
-                let undo = self.looks.keys.name(crate::settings::interface::Command::Undo);
+                let undo = self.looks.keys.name(Command::Undo);
                 self.tell(theme.say(
                     format!("Moved to {}. {undo} brings it back.", trashed.to),
                     format!("已移到 {}。按 {undo} 撤销。", trashed.to),
@@ -310,7 +310,7 @@ impl Model {
             Answer::History(history) => self.query.history = history,
             Answer::Failed(reason) => (self.message, self.working) = (Some((reason, true)), None),
         }
-        self.accept_if_waiting()
+        self.run_waiting()
     }
 
     fn tell(&mut self, message: impl Into<String>) {
@@ -319,7 +319,7 @@ impl Model {
 
     fn query_changed(&mut self) {
         self.results.start(self.query.text(), None);
-        (self.view, self.focus, self.is_zoomed, self.is_accept_waiting) = (View::Search, Pane::List, false, false);
+        (self.view, self.focus, self.is_zoomed, self.waiting) = (View::Search, Pane::List, false, None);
         self.trail.is_fresh = false;
     }
 
