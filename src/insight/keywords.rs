@@ -15,6 +15,8 @@ use crate::vector::{Space, idf};
 const LONGEST_PHRASE: usize = 3;
 /// Endings that look like an adverb's, as in assembly, supply, family, anomaly and weekly.
 const NOUNS_IN_LY: [&str; 10] = ["mbly", "pply", "amily", "maly", "poly", "fly", "eekly", "nthly", "icily", "elly"];
+/// Filler on their own, but they can end a phrase: 数值分析, edge case.
+const GENERIC_NOUNS: [&str; 6] = ["分析", "方法", "问题", "方式", "case", "cases"];
 const NO_WORD: u32 = u32::MAX;
 
 /// What a candidate's score is multiplied by. Chinese words are already compounds, so a phrase of
@@ -51,6 +53,7 @@ struct Term {
     is_unspaced: bool,
     /// One letter or character, which needs company.
     is_tiny: bool,
+    is_generic: bool,
     is_noun: bool,
     is_in_title: bool,
 }
@@ -105,8 +108,7 @@ pub(crate) fn keywords(space: Space, subject: Subject, limit: usize) -> Checked<
         if chosen.len() == limit {
             break;
         }
-        let is_unspaced = terms[candidate.terms[0] as usize].is_unspaced;
-        if !chosen.iter().any(|better| repeats(candidate, better, is_unspaced)) {
+        if !chosen.iter().any(|better| repeats(candidate, better, &terms)) {
             chosen.push(candidate);
         }
     }
@@ -118,10 +120,11 @@ pub(crate) fn keywords(space: Space, subject: Subject, limit: usize) -> Checked<
 }
 
 /// Whether a candidate says nothing that a better one does not.
-fn repeats(candidate: &Candidate, better: &Candidate, is_unspaced: bool) -> bool {
+fn repeats(candidate: &Candidate, better: &Candidate, terms: &[Term]) -> bool {
     if better.terms().windows(candidate.length).any(|part| part == candidate.terms()) {
-        // A Chinese word is a tag in its own right, and so is a phrase that also stands alone.
-        return !is_unspaced || candidate.length > 1 && candidate.count <= better.count;
+        // Part of a Chinese phrase is a tag in its own right (磁盘加密), unless it is a mere stump (全磁盘).
+        let has_stump = candidate.terms().iter().any(|term| terms[*term as usize].is_tiny);
+        return !terms[candidate.terms[0] as usize].is_unspaced || has_stump && candidate.count <= better.count;
     }
     // Two windows onto one stretch of words.
     let (own, theirs) =
@@ -134,7 +137,7 @@ fn repeats(candidate: &Candidate, better: &Candidate, is_unspaced: bool) -> bool
 fn score(candidate: &Candidate, terms: &[Term]) -> f64 {
     let own = || candidate.terms().iter().map(|term| terms[*term as usize]);
     let (last, is_phrase) = (terms[candidate.terms[candidate.length - 1] as usize], candidate.length > 1);
-    if !is_phrase && last.is_tiny {
+    if !is_phrase && last.is_tiny || own().take(1.max(candidate.length - 1)).any(|term| term.is_generic) {
         return 0.0;
     }
     let lifts = if own().any(|term| term.is_unspaced) { UNSPACED } else { SPACED };
@@ -271,7 +274,8 @@ fn describe(space: Space, form: &str, stems: &[std::borrow::Cow<str>]) -> Checke
     let (letters, digits) =
         (form.chars().filter(|c| c.is_alphabetic()).count(), form.chars().filter(|c| c.is_numeric()).count());
     let is_adverb = form.len() > 5 && form.ends_with("ly") && !NOUNS_IN_LY.iter().any(|ending| form.ends_with(ending));
-    let is_junk = is_filler(form)
+    let is_generic = GENERIC_NOUNS.contains(&form);
+    let is_junk = is_filler(form) && !is_generic
         || is_adverb
         || digits > letters && form.starts_with(char::is_numeric)
         || digits > 4
@@ -285,6 +289,7 @@ fn describe(space: Space, form: &str, stems: &[std::borrow::Cow<str>]) -> Checke
         idf: if is_junk { 0.0 } else { weight },
         is_unspaced,
         is_tiny: form.chars().nth(1).is_none(),
+        is_generic,
         is_noun,
         is_in_title: false,
     })

@@ -37,6 +37,9 @@ impl Model {
     }
 
     pub fn overlay_area(&self) -> Rect {
+        if matches!(self.overlay, Some(Overlay::Help(_))) {
+            return self.areas().body;
+        }
         let height = self.overlay_lines().len().min(1000) as u16 + 2;
         self.areas().body.centered(Constraint::Length(self.overlay_width()), Constraint::Length(height))
     }

@@ -170,13 +170,8 @@ fn hints(model: &Model) -> Vec<(Command, &'static str)> {
         }
         (Some(_), ..) => vec![Some(scroll), Some((Escape, say("close", "关闭")))],
         (_, View::Search, Pane::List) if model.results.results.total == 0 => {
-            vec![
-                Some((ClearQuery, say("clear", "清空"))),
-                Some((NewNote, say("new note", "新建笔记"))),
-                back,
-                skipped,
-                Some(view),
-            ]
+            let clear = (!model.query.is_blank()).then_some((ClearQuery, say("clear", "清空")));
+            vec![clear, Some((NewNote, say("new note", "新建笔记"))), back, skipped, Some(view)]
         }
         (_, View::Search, Pane::List) => {
             let browse = Some((Browse, say("folders", "文件夹")));

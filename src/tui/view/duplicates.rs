@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::parts::{Panel, cell, selection, tail, working};
+use super::parts::{Panel, cell, middle, selection, working};
 use crate::DuplicateKind;
 use crate::display::{count, date, safe_name, size};
 use crate::settings::interface::Command;
@@ -15,7 +15,7 @@ use crate::tui::theme::{FAINT, STRONG};
 
 pub(super) fn groups(model: &Model, inside: Rect) -> Panel {
     let (theme, view, room) = (&model.looks.theme, &model.duplicates, usize::from(inside.width.saturating_sub(2)));
-    let has_dates = room >= 72;
+    let has_dates = room >= 76;
     let columns = |cosine: &str, overlap: &str, size: &str, date: &str| {
         let right = |text: &str, width: usize| format!("{}{text}", " ".repeat(width.saturating_sub(text.width())));
         right(cosine, 7)
@@ -48,7 +48,7 @@ pub(super) fn groups(model: &Model, inside: Rect) -> Panel {
                 .map(|l| [l.cosine, l.overlap].map(|score| format!("{score:.2}")))
                 .unwrap_or_default();
             let path =
-                cell(&format!("  {}", tail(&safe_name(&file.path), path_room.saturating_sub(2))), path_room, style);
+                cell(&format!("  {}", middle(&safe_name(&file.path), path_room.saturating_sub(2))), path_room, style);
             Some(Line::from_iter([
                 mark,
                 path,
@@ -86,7 +86,7 @@ pub(super) fn difference(model: &Model, inside: Rect) -> Panel {
     let half = room.saturating_sub(1) / 2;
     let name = |side: usize, sign, style: ratatui::style::Style| {
         cell(
-            &format!("{sign} {}", tail(&safe_name(&diff.ask.paths[side]), half.saturating_sub(3))),
+            &format!("{sign} {}", middle(&safe_name(&diff.ask.paths[side]), half.saturating_sub(3))),
             half,
             style.patch(STRONG),
         )

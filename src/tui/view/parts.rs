@@ -54,7 +54,7 @@ impl Panel {
             if has_focus { (theme.accent, theme.accent.patch(STRONG)) } else { (FAINT, Style::new().not_dim()) };
         let padded =
             |text: String, style| Line::styled(if text.is_empty() { text } else { format!(" {text} ") }, style);
-        let title = tail(&self.title, room);
+        let title = middle(&self.title, room);
         let aside = Some(safe(&self.aside).into_owned())
             .filter(|aside| aside.width() + title.width() + 3 <= room)
             .unwrap_or_default();
@@ -101,7 +101,17 @@ pub(super) fn fit(text: &str, room: usize) -> String {
     }
 }
 
-/// The same, cut at its start, for paths.
+/// The same, cut in the middle, for paths: both the folder and the end of the name tell copies apart.
+pub(super) fn middle(text: &str, room: usize) -> String {
+    let text = safe(text);
+    if text.width() <= room {
+        return text.into();
+    }
+    let end = tail(&text, room.div_ceil(2));
+    within(text.graphemes(true), room - end.width()).concat() + &end
+}
+
+/// The same, cut at its start.
 pub(super) fn tail(text: &str, room: usize) -> String {
     let text = safe(text);
     match room {

@@ -1,11 +1,14 @@
 //! The Results pane.
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::parts::{Panel, cell, fit, last_folders, selection, tail};
-use crate::display::{safe, stretches};
+use super::parts::{Panel, fit, last_folders, selection, tail};
+use crate::display::{safe, safe_name, stretches};
 use crate::settings::interface::Command;
 use crate::tui::model::Model;
 use crate::tui::model::cursor::Slot;
@@ -19,17 +22,8 @@ pub(super) fn panel(model: &Model, inside: Rect, now: i64) -> Panel {
         let spans = match slot {
             Slot::Note(at) => rescue(&list.results.rescues[at], theme, room),
             Slot::Heading(_) => vec![Span::styled(theme.say("─ partial matches ─", "─ 部分匹配 ─"), FAINT)],
-            Slot::Item(rank) => {
-                let hit = list.hit(rank)?;
-                let age = format!(" {:>3}", age(now.saturating_sub(hit.modified), theme));
-                let (title_width, spare) = (safe(&hit.title).width(), room.saturating_sub(age.width()));
-                // The folder gets what the title leaves, and in a wide pane a little more.
-                let folder_room = spare.saturating_sub(title_width + 2).max(if spare >= 40 { spare / 4 } else { 0 });
-                let folder =
-                    last_folders(&hit.path, folder_room).map_or_else(String::new, |folder| format!(" {folder}"));
-                vec![cell(&hit.title, spare.saturating_sub(folder.width()), style), Span::styled(folder + &age, FAINT)]
-            }
-            Slot::Detail(rank) => snippet(list.hit(rank)?, theme, room),
+            Slot::Item(rank) => title_row(list.hit(rank)?, &list.results.hits, style, theme, room, now),
+            Slot::Detail(rank) => snippet_row(list.hit(rank)?, theme, room),
         };
         Some(Line::from_iter([mark].into_iter().chain(spans)))
     };
@@ -77,24 +71,79 @@ fn rescue(rescue: &Rescue, theme: &Theme, room: usize) -> Vec<Span<'static>> {
     ]
 }
 
-fn snippet(hit: &Hit, theme: &Theme, room: usize) -> Vec<Span<'static>> {
-    let mut stretches = stretches(&hit.snippet, &hit.marks)
-        .into_iter()
-        .map(|(text, is_marked)| (safe(text).into_owned(), is_marked))
-        .collect::<Vec<_>>();
-    // What leads up to the first mark gives way, so that the mark is in view.
-    if let [(lead, _), (first, _), ..] = &mut stretches[..]
-        && lead.width() + first.width() + 4 > room
-    {
-        *lead = tail(lead, room / 4);
-    }
-    let mut left = room.saturating_sub(1);
-    let span = |(text, is_marked): (String, bool)| {
-        let shown = fit(&text, left);
-        left = if shown.len() == text.len() && shown == text { left - shown.width() } else { 0 };
-        Span::styled(shown, if is_marked { theme.matched } else { FAINT })
+/// Text in stretches, each with whether it is marked.
+type Stretches = Vec<(String, bool)>;
+
+/// The title and the snippet. A snippet that starts with the title gives it its marks, and does not repeat it.
+fn title_and_snippet(hit: &Hit) -> [Stretches; 2] {
+    let end = if hit.snippet.strip_prefix(&hit.title).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) {
+        hit.title.len()
+    } else {
+        0
     };
-    [" ".into()].into_iter().chain(stretches.into_iter().map(span)).collect()
+    let part = |range: Range<usize>| {
+        let clip = |mark: &Range<usize>| {
+            mark.start.clamp(range.start, range.end) - range.start..mark.end.clamp(range.start, range.end) - range.start
+        };
+        let marks: Vec<_> = hit.marks.iter().map(clip).filter(|mark| !mark.is_empty()).collect();
+        stretches(&hit.snippet[range.clone()], &marks)
+            .into_iter()
+            .map(|(text, is_marked)| (safe(text).into_owned(), is_marked))
+            .collect()
+    };
+    match end {
+        0 => [vec![(safe(&hit.title).into_owned(), false)], part(0..hit.snippet.len())],
+        _ => [part(0..end), part((end + 1).min(hit.snippet.len())..hit.snippet.len())],
+    }
+}
+
+/// Exactly `room` columns.
+fn marked(stretches: Stretches, mut room: usize, style: Style, theme: &Theme) -> Vec<Span<'static>> {
+    let (mut spans, mut rest) = (Vec::new(), stretches.iter().map(|(text, _)| text.width()).sum::<usize>());
+    for (text, is_marked) in stretches {
+        // The stretch that reaches the edge ends in the ellipsis.
+        let is_cut = rest > room && text.width() >= room;
+        let shown = if is_cut { fit(&format!("{text} …"), room) } else { text };
+        (room, rest) = (room.saturating_sub(shown.width()), rest.saturating_sub(shown.width()));
+        spans.push(Span::styled(shown, if is_marked { theme.matched } else { style }));
+        if is_cut {
+            break;
+        }
+    }
+    spans.push(" ".repeat(room).into());
+    spans
+}
+
+fn title_row(hit: &Hit, all: &[Hit], style: Style, theme: &Theme, room: usize, now: i64) -> Vec<Span<'static>> {
+    // Copies have one title and one folder, and differ only in name.
+    let has_twin = all
+        .iter()
+        .any(|other| other.title == hit.title && other.path != hit.path && other.path.parent() == hit.path.parent());
+    let [title, _] =
+        if has_twin { [vec![(safe_name(hit.path.stem()), false)], Vec::new()] } else { title_and_snippet(hit) };
+    let age = format!(" {:>3}", age(now.saturating_sub(hit.modified), theme));
+    let (title_width, spare) =
+        (title.iter().map(|(text, _)| text.width()).sum::<usize>(), room.saturating_sub(age.width()));
+    // The folder gets what the title leaves, and in a wide pane a little more.
+    let folder_room = spare.saturating_sub(title_width + 2).max(if spare >= 40 { spare / 4 } else { 0 });
+    let folder = last_folders(&hit.path, folder_room).map_or_else(String::new, |folder| format!(" {folder}"));
+    let mut spans = marked(title, spare.saturating_sub(folder.width()), style, theme);
+    spans.push(Span::styled(folder + &age, FAINT));
+    spans
+}
+
+fn snippet_row(hit: &Hit, theme: &Theme, room: usize) -> Vec<Span<'static>> {
+    let ([_, mut stretches], room) = (title_and_snippet(hit), room.saturating_sub(1));
+    // What leads up to the first mark gives way, so that the mark is in view.
+    if let [(lead, _), rest @ ..] = &mut stretches[..]
+        && rest.first().is_some_and(|(first, _)| lead.width() + first.width() + 4 > room)
+    {
+        let kept = tail(lead, (room / 4).max(room.saturating_sub(rest.iter().map(|(text, _)| text.width()).sum())));
+        let past_broken_word =
+            kept.split_once(' ').filter(|(start, _)| kept != *lead && start.chars().skip(1).all(|c| c.is_ascii()));
+        *lead = past_broken_word.map_or(kept.clone(), |(_, words)| format!("…{words}"));
+    }
+    [" ".into()].into_iter().chain(marked(stretches, room, FAINT, theme)).collect()
 }
 
 fn age(seconds: i64, theme: &Theme) -> String {
