@@ -128,10 +128,14 @@ fn explore(folder: &Path, options: &Options, query: String, pick: bool, json: bo
 
 /// One page, with a section for each command.
 fn write_manual(out: &mut Vec<u8>) -> io::Result<()> {
-    let command = Arguments::command();
+    // Once built, each command holds the global options to which its own refer.
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let is_shared = |argument: &clap::Arg| argument.is_global_set() || argument.get_id() == "help";
     clap_mangen::Man::new(command.clone()).render(out)?;
-    for sub in command.get_subcommands().filter(|sub| !sub.is_hide_set() && sub.get_arguments().next().is_some()) {
-        let (page, mut section) = (clap_mangen::Man::new(sub.clone()), Vec::new());
+    for sub in command.get_subcommands().filter(|sub| !sub.is_hide_set() && !sub.get_arguments().all(is_shared)) {
+        let own = sub.clone().mut_args(|argument| if is_shared(&argument) { argument.hide(true) } else { argument });
+        let (page, mut section) = (clap_mangen::Man::new(own), Vec::new());
         page.render_options_section(&mut section)?;
         if sub.get_after_help().is_some() {
             page.render_extra_section(&mut section)?;
