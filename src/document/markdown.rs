@@ -31,9 +31,9 @@ pub(super) fn parse(text: String) -> Document {
         }
         start += piece.len();
     }
-    let Reader { mut meta, spans, heading, .. } = reader;
+    let Reader { mut meta, spans, title, .. } = reader;
     let marked = plain::finish(text, spans);
-    meta.title = meta.title.or_else(|| tidy_title(&marked.readable(heading?, &mut Vec::new())));
+    meta.title = meta.title.or_else(|| tidy_title(&title));
     meta.tags.extend(plain::tags(&marked));
     Document { marked, meta }
 }
@@ -47,12 +47,21 @@ struct Reader {
     opens_block: bool,
     /// The heading that serves as the title.
     heading: Option<Range<usize>>,
+    /// Its text as shown, which spans cannot give where the source has an entity.
+    title: String,
     /// What ends the stretch of raw HTML that is being passed over.
     html_end: Option<&'static str>,
 }
 
 impl Reader {
     fn read(&mut self, text: &str, event: Event, range: Range<usize>, properties: usize) {
+        if self.heading.as_ref().is_some_and(|heading| heading.contains(&range.start)) {
+            match &event {
+                Event::Text(shown) | Event::Code(shown) => self.title.push_str(shown),
+                Event::SoftBreak | Event::HardBreak => self.title.push(' '),
+                _ => {}
+            }
+        }
         match event {
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
                 self.meta.links.extend(Link::new(&dest_url, matches!(link_type, LinkType::WikiLink { .. })));

@@ -105,11 +105,16 @@ impl Format {
     /// Refuses a file whose first bytes are not text.
     pub fn check_head(self, bytes: &[u8]) -> Result<(), Skip> {
         let head = &bytes[..bytes.len().min(HEAD)];
+        if self == Self::Office || !head.contains(&0) {
+            return Ok(());
+        }
         // UTF-16 is full of zero bytes, so it is the decoded text that decides.
-        match self {
-            Self::Office => Ok(()),
-            _ if !head.contains(&0) || !decode(head).0.contains('\0') => Ok(()),
-            Self::Other | Self::Binary => Err(Skip::Binary),
+        let (text, encoding) = decode(head);
+        match (self, text.matches('\0').count()) {
+            (_, 0) => Ok(()),
+            (Self::Other | Self::Binary, _) => Err(Skip::Binary),
+            // A stray zero, as pasting can leave, does not cost the note.
+            (_, zeros) if encoding == encoding_rs::UTF_8 && 16 * zeros < head.len() => Ok(()),
             _ => Err(Skip::NotText),
         }
     }
