@@ -160,6 +160,10 @@ impl Reader {
         {
             return Content::skipped(found, skip);
         }
+        // A file that is read too fresh is read again later, and a second extraction costs more than this wait.
+        if format == Format::Office && found.stamp.is_too_fresh(SystemTime::now()) {
+            thread::sleep(Stamp::TICK);
+        }
         let started = SystemTime::now();
         match read_file(&path, format, &self.limits, self.follows_links) {
             Ok((stamp, bytes)) => Content { stamp, is_unsure: stamp.is_too_fresh(started), bytes: Ok(bytes) },

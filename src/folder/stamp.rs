@@ -1,7 +1,7 @@
 //! What tells, without reading it, that a file has changed.
 
 use std::fs::Metadata;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -19,6 +19,9 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
+    /// The longest step of a clock that gives files exact times.
+    pub const TICK: Duration = Duration::from_millis(20);
+
     pub fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().map_or(0, nanoseconds);
         #[cfg(unix)]
@@ -35,7 +38,8 @@ impl Stamp {
     pub fn is_too_fresh(&self, now: SystemTime) -> bool {
         const MILLISECOND: u64 = 1_000_000;
         let is_coarse = self.changed.unsigned_abs().is_multiple_of(10 * MILLISECOND);
-        nanoseconds(now).abs_diff(self.changed) < if is_coarse { 2000 * MILLISECOND } else { 20 * MILLISECOND }
+        let age = Duration::from_nanos(nanoseconds(now).abs_diff(self.changed));
+        age < if is_coarse { Duration::from_secs(2) } else { Self::TICK }
     }
 
     pub fn modified_seconds(self) -> i64 {

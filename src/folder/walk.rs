@@ -51,7 +51,7 @@ impl Walker {
         for glob in &options.exclude {
             excluded.add_line(None, glob).map_err(mistake)?;
         }
-        let cache = cache.and_then(|cache| cache.canonicalize().ok()).filter(|cache| cache.starts_with(root));
+        let cache = cache.and_then(resolve).filter(|cache| cache.starts_with(root));
         let rules = Rules {
             root: root.into(),
             options: options.clone(),
@@ -126,6 +126,12 @@ impl Walker {
 }
 
 type Links = Mutex<Vec<PathBuf>>;
+
+/// The canonical form of a path whose last parts may not exist yet.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)))
+}
 
 fn is_folder(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_dir())
