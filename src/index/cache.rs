@@ -140,6 +140,11 @@ impl Cache {
         others.for_each(|other| drop(fs::remove_dir_all(other)));
     }
 
+    /// Removes the directory that [`Cache::of_folder`] names.
+    pub fn remove(directory: &Path) -> io::Result<()> {
+        despite_rivals(|| fs::remove_dir_all(directory), &[io::ErrorKind::DirectoryNotEmpty])
+    }
+
     /// Removes the caches of folders that no longer exist.
     pub fn clear_orphans(caches: &Path) {
         for directory in children(caches) {
@@ -165,6 +170,10 @@ impl Cache {
     }
 
     fn write_atomically(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
+        despite_rivals(|| self.try_writing(path, bytes), &[io::ErrorKind::NotFound, io::ErrorKind::AlreadyExists])
+    }
+
+    fn try_writing(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
         let (mut directories, mut options) = (DirBuilder::new(), OpenOptions::new());
         #[cfg(unix)]
         {
@@ -187,6 +196,12 @@ impl Cache {
         }
         write(path, bytes)
     }
+}
+
+/// One process may clear the cache while another writes to it. Whichever trips goes again.
+fn despite_rivals<T>(attempt: impl Fn() -> io::Result<T>, clashes: &[io::ErrorKind]) -> io::Result<T> {
+    let is_final = |outcome: &io::Result<T>| !outcome.as_ref().is_err_and(|error| clashes.contains(&error.kind()));
+    (0..8).map(|_| attempt()).find(is_final).unwrap_or_else(attempt)
 }
 
 /// Fails for a manifest of any other version, too.

@@ -160,10 +160,12 @@ impl Keeper {
         self.answer_checks();
         // New work waits while a caller does, or a busy folder would keep the caller forever.
         if self.listener.is_some() && !is_closing && self.asked.is_empty() && self.served.is_empty() {
-            if self.surroundings.0.elapsed() >= TICK {
+            let due = self.schedule.take_due(false);
+            // A root that is deleted and made again between two ticks may get its old inode back,
+            // and would then pass for the one that is watched.
+            if self.surroundings.0.elapsed() >= TICK || due.iter().any(DocPath::is_root) {
                 self.look_around();
             }
-            let due = self.schedule.take_due(false);
             self.reconcile(due);
             self.compare_periodically();
         }
@@ -175,6 +177,8 @@ impl Keeper {
         self.upkeep.commit(&self.setup.context, &self.index, self.jobs.is_idle(), false);
         if is_thorough && !self.upkeep.is_merging() {
             self.upkeep.commit(&self.setup.context, &self.index, self.jobs.is_idle(), true);
+            // The caller reads the status next, which must say if that failed.
+            self.publish();
             self.served.retain(|(check, _)| *check != Check::Tidy);
         }
     }

@@ -9,11 +9,11 @@ mod snapshot;
 mod status;
 mod upkeep;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use std::{fs, io};
 
 use crate::error::{Error, Result};
 use crate::folder::DocPath;
@@ -120,7 +120,7 @@ impl Library {
         let Some(directory) = settings::cache_directory(options).map(|caches| Cache::of_folder(&caches, &root)) else {
             return Ok(None);
         };
-        match fs::remove_dir_all(&directory) {
+        match Cache::remove(&directory) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
             removed => removed.map(|()| Some(directory.clone())).map_err(Error::at(directory)),
         }
