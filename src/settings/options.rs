@@ -78,10 +78,20 @@ pub struct WalkOptions {
     pub follow: bool,
     /// Leave out what matches this glob, written as in .gitignore (may be repeated)
     #[arg(long, global = true, value_name = "GLOB")]
+    #[serde(deserialize_with = "globs")]
     pub exclude: Vec<String>,
     /// Check the folder every few seconds instead of watching it
     #[arg(long, global = true)]
     pub poll: bool,
+}
+
+/// Checked while the file is read, so that a mistake is reported with its line.
+fn globs<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let globs = Vec::<String>::deserialize(deserializer)?;
+    for glob in &globs {
+        ignore::gitignore::GitignoreBuilder::new("").add_line(None, glob).map_err(serde::de::Error::custom)?;
+    }
+    Ok(globs)
 }
 
 /// Term frequency, from a word's count n in a document.
