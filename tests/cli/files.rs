@@ -101,6 +101,11 @@ fn any_text_file_is_read_and_binaries_are_only_counted() {
 }
 
 #[test]
+fn a_stray_zero_byte_does_not_cost_a_note() {
+    assert_eq!(Notes::new(&[("a.md", "Pasted from a form:\0 one wren.")]).whole("pasted wren"), ["a.md"]);
+}
+
+#[test]
 fn a_web_page_is_its_text() {
     let page = "<!doctype html>\n<title>Bird list</title>\n<style>.hawk {}</style><script>if (a<b) hawk()</script>\n\
                 <!-- hawk -->\n<ul><li>one<li>two</ul>\n<p class=hawk>A na&iuml;ve <b>wr</b>en &#x9e1f;";

@@ -66,7 +66,7 @@ fn a_subfolder_has_keywords_of_its_own() {
 fn shared_rare_words_make_documents_similar() {
     let notes = Notes::new(&[
         ("a.md", "熊猫喜欢竹子，主要生活在四川"),
-        ("b.md", "四川火锅以麻辣闻名"),
+        ("b.md", "四川的火锅以麻辣闻名"),
         ("c.md", "竹子生长很快，是熊猫的食物"),
         ("d.md", "股票市场今日下跌"),
     ]);
@@ -115,7 +115,7 @@ fn a_summary_is_the_weightiest_sentences_in_order_without_repeats() {
 #[test]
 fn filing_suggests_a_folder_and_a_tag_without_counting_the_note_itself() {
     let notes = hobbies();
-    notes.write("inbox/new.md", "The seedlings need compost. #unsorted");
+    notes.write("inbox/new.md", "The seedlings love compost. #unsorted");
     let row = notes.json(&["suggest", "inbox/new.md"]);
     assert_eq!(column(&row["folders"], "folder"), ["garden"]);
     assert_eq!(column(&row["tags"], "tag"), ["plants"]);

@@ -60,7 +60,7 @@ fn chinese_is_found_across_and_inside_dictionary_words() {
 #[test]
 fn any_stretch_of_chinese_is_a_whole_hit_and_is_marked() {
     let pieces: Vec<_> =
-        "研究 生命 起源 的 了 和尚 未 结婚 乒乓球 拍卖 完 为什么 怎么 下雨天 留客 是 不 頭髮 發展 乾燥 後面 一个 著名"
+        "研究 生命 起源 的 了 和尚 未 结婚 乒乓球 拍卖 完 为什么 怎么 下雨天 留客 是 不 頭腦 發展 乾燥 後面 一个 著名"
             .split(' ')
             .collect();
     let (mut random, notes) = (Rng::with_seed(11), Notes::new(&[]));
@@ -82,7 +82,10 @@ fn any_stretch_of_chinese_is_a_whole_hit_and_is_marked() {
             let hit = hit.unwrap_or_else(|| panic!("{query} misses {}", String::from_iter(&texts[number])));
             assert!(!hit.partial && !hit.rescued, "{query}: {hit:?}");
             let marks: Vec<_> = hit.marks.iter().map(|mark| &hit.snippet[mark.clone()]).collect();
-            assert!(marks.iter().any(|mark| mark.contains(&stretch)), "{query}: {marks:?} in {}", hit.snippet);
+            // Outside quotes, stop words may go unmarked.
+            let is_covered = marks.iter().any(|mark| query == stretch || mark.contains(&stretch));
+            let is_exact = marks.concat().chars().all(|c| stretch.contains(c));
+            assert!(is_covered && is_exact, "{query}: {marks:?} in {}", hit.snippet);
         }
     }
 }

@@ -44,7 +44,8 @@ fn search_finds_what_a_scan_finds() {
     let (_notes, library, texts) = folder(&mut random);
     for _ in 0..150 {
         let [a, b, c] = <[String; 3]>::try_from(words(&mut random, 3, 50)).unwrap();
-        let start = &c[..random.usize(1..=c.len())];
+        // A single letter may be a stop word, which is required only where it stands alone.
+        let start = &c[..random.usize(2..=c.len())];
         let has = |text: &[String], word: &String| text.contains(word);
         let starts = |text: &[String]| text.iter().any(|word| word.starts_with(start));
         let phrase = |text: &[String]| text.windows(2).any(|pair| pair[0] == a && pair[1] == b);
@@ -56,6 +57,7 @@ fn search_finds_what_a_scan_finds() {
             let found = texts.iter().filter(|(_, text)| scan(text).0);
             assert_eq!(ours, found.map(|(path, text)| (path.clone(), scan(text).1)).collect(), "{query:?}");
         };
+        check(c[..1].into(), &|t| (t.iter().any(|word| word[..1] == c[..1]), true));
         check(format!("{a} {b} "), &|t| (has(t, &a) || has(t, &b), has(t, &a) && has(t, &b)));
         check(format!("{a} {start}"), &|t| (has(t, &a) || starts(t), has(t, &a) && starts(t)));
         check(format!("\"{a} {b}\""), &|t| (phrase(t), true));
@@ -71,8 +73,7 @@ fn search_finds_what_a_scan_finds() {
 #[test]
 fn one_word_ranks_by_textbook_bm25() {
     let (_notes, library, texts) = folder(&mut Rng::with_seed(22));
-    // The file's name is one more word of each document.
-    let length = |text: &Vec<String>| text.len() as f64 + 1.0;
+    let length = |text: &Vec<String>| text.len() as f64;
     let mean = texts.values().map(length).sum::<f64>() / texts.len() as f64;
     for word in (0..50).map(word) {
         let df = texts.values().filter(|text| text.contains(&word)).count() as f64;
@@ -145,7 +146,6 @@ fn duplicates_are_those_that_comparing_all_pairs_finds() {
     for family in 0..80 {
         let length = random.usize(4..60);
         let mut text = words(&mut random, length, 400);
-        // Each draft rewrites the last. Adding to it instead would make some of them templates.
         for draft in 0..random.usize(1..5) {
             let path = format!("{family}-{draft}.txt");
             notes.write(&path, text.join(" "));
@@ -177,16 +177,22 @@ fn duplicates_are_those_that_comparing_all_pairs_finds() {
         let expected: BTreeSet<_> = labels.iter().map(members).filter(|group| group.len() > 1).collect();
         assert!(expected.len() > 3);
 
-        let mut groups = folder.duplicates(&[], threshold, &Progress::default()).unwrap();
-        groups.retain(|group| group.kind <= DuplicateKind::Near);
-        let ours: BTreeSet<BTreeSet<_>> =
-            groups.iter().map(|group| group.files.iter().map(|file| file.path.to_string()).collect()).collect();
+        let groups = folder.duplicates(&[], threshold, &Progress::default()).unwrap();
+        let sets = groups.iter().filter(|group| group.kind != DuplicateKind::Contained);
+        let sets: Vec<BTreeSet<_>> =
+            sets.map(|group| group.files.iter().map(|file| file.path.to_string()).collect()).collect();
+        // A family that is taken for a template has its closer copies listed again.
+        let is_outermost =
+            |set: &&BTreeSet<_>| !sets.iter().any(|other| other.len() > set.len() && set.is_subset(other));
+        let ours: BTreeSet<_> = sets.iter().filter(is_outermost).cloned().collect();
         assert_eq!(
             Vec::from_iter(ours.symmetric_difference(&expected)),
             Vec::<&BTreeSet<String>>::new(),
             "{threshold}"
         );
-        for file in groups.iter().flat_map(|group| &group.files[1..]) {
+        for file in
+            groups.iter().filter(|group| group.kind != DuplicateKind::Contained).flat_map(|group| &group.files[1..])
+        {
             let likeness = file.likeness.as_ref().unwrap();
             let [a, b] = [&file.path, &likeness.other].map(|path| paths.binary_search(&&*path.to_string()).unwrap());
             assert!((likeness.overlap - dice(a, b)).abs() < 1e-9, "{file:?}");

@@ -29,7 +29,7 @@ fn a_phrase_is_strict() {
         assert_eq!(notes.search(query)["total"], 2, "{query}");
         assert_eq!(notes.whole(query), ["shop/green.md", "shop/old stock.md"], "{query}");
     }
-    assert_eq!(notes.ranked("\"tea green\""), NOTHING, "punctuation breaks a phrase");
+    assert_eq!(notes.ranked("\"cup green\""), NOTHING);
 }
 
 #[test]

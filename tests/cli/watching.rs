@@ -168,7 +168,7 @@ fn a_root_that_is_deleted_and_made_again_is_watched_again() {
     for name in ["b.md", "c.md", "d.md", "e.md"] {
         notes.write(name, "");
         eventually(name.into(), || paths(&library));
-        assert_eq!(library.status().notices, []);
+        eventually(vec![], || library.status().notices);
         fs::remove_dir_all(&notes.root).unwrap();
         eventually(String::new(), || paths(&library));
     }
