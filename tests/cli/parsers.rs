@@ -30,7 +30,7 @@ fn exercise(extension: &str, seed: u64, make: impl Fn(&mut Rng) -> String) {
         |path: &riffle::DocPath| &texts[path.to_string().split('.').next().unwrap().parse::<usize>().unwrap()];
     let folder = Library::open(&notes.root, &notes.options()).unwrap().snapshot();
     // A parser's panic is caught, and shows as a skipped file.
-    for skipped in folder.skipped().unwrap().iter().take(1) {
+    if let Some(skipped) = folder.skipped().unwrap().first() {
         panic!("{}: {:?}", skipped.reason, text_of(&skipped.path));
     }
     for note in folder.paths().into_iter().map(Note::from) {
