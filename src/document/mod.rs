@@ -11,6 +11,9 @@ mod office;
 mod plain;
 mod skip;
 
+use std::cell::Cell;
+use std::panic::catch_unwind;
+
 use serde::{Deserialize, Serialize};
 
 use crate::decode::decode;
@@ -120,9 +123,23 @@ impl Format {
     }
 }
 
+thread_local!(static IS_PARSING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread will be caught, so that a panic hook should let it pass.
+pub(crate) fn is_parsing() -> bool {
+    IS_PARSING.get()
+}
+
 impl Document {
-    /// `extension` is in lower case.
+    /// `extension` is in lower case. A parser that panics costs only its file.
     pub fn parse(extension: &str, bytes: &[u8], extractor: &Extractor) -> Result<Self, Skip> {
+        IS_PARSING.set(true);
+        let parsed = catch_unwind(|| Self::parse_unguarded(extension, bytes, extractor));
+        IS_PARSING.set(false);
+        parsed.unwrap_or_else(|_| Err(Skip::Damaged("its parser failed".into())))
+    }
+
+    fn parse_unguarded(extension: &str, bytes: &[u8], extractor: &Extractor) -> Result<Self, Skip> {
         let format = Format::of(extension);
         if format == Format::Office {
             return extractor.run(extension, bytes);

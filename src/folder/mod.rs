@@ -8,7 +8,7 @@ mod walk;
 mod watch;
 
 pub use path::DocPath;
-pub(crate) use read::{Content, Reader, read_file};
+pub(crate) use read::{Reader, read_file};
 pub(crate) use stamp::Stamp;
 pub(crate) use walk::{Found, Walker};
 pub use watch::Watching;

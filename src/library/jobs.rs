@@ -176,12 +176,8 @@ fn build(context: &Context, files: &Arc<[Found]>, shown: &Progress, own: &Progre
     let mut builder = Builder::new(&context.analyzer);
     context.reader.read_all(files, |found, content| {
         let hash = content.bytes.as_deref().map_or(0, xxh3_64);
-        let parse = |bytes: Vec<u8>| {
-            let parsed =
-                catch_unwind(AssertUnwindSafe(|| Document::parse(&found.path.extension(), &bytes, &context.extractor)));
-            parsed.unwrap_or_else(|_| Err(Skip::Damaged("its parser failed".into())))
-        };
-        let document = content.bytes.and_then(parse);
+        let document =
+            content.bytes.and_then(|bytes| Document::parse(&found.path.extension(), &bytes, &context.extractor));
         let is_unsure = content.is_unsure || matches!(document, Err(Skip::Unreadable(_)));
         builder.add(&File { path: &found.path, stamp: content.stamp, is_unsure, hash }, document.as_ref());
         !own.is_cancelled() && shown.advance(1).is_ok()

@@ -6,6 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use arc_swap::ArcSwap;
+use foldhash::HashMap;
 
 use super::jobs::{Built, Jobs};
 use super::reconcile::compare;
@@ -14,8 +15,8 @@ use super::setup::{Setup, Surroundings};
 use super::snapshot::Snapshot;
 use super::status::{Notice, Shared, Status};
 use super::upkeep::{Merged, Upkeep};
-use crate::folder::{Change, DocPath, Watching};
-use crate::index::{Cache, Index};
+use crate::folder::{Change, DocPath, Found, Stamp, Watching};
+use crate::index::{Cache, DocId, Index};
 use crate::settings::{self, Options};
 
 /// How often the settings files and the folder's own name are looked at.
@@ -56,6 +57,9 @@ pub(super) struct Keeper {
     /// While the index is rebuilt the old snapshot stays up, which is better than an empty one.
     is_rebuilding: bool,
     jobs: Jobs,
+    /// By a moved file's new path: its old one, which stays in the index until the new one lands,
+    /// so that no snapshot lacks it.
+    moved: HashMap<DocPath, (DocPath, Stamp)>,
     schedule: Schedule,
     upkeep: Upkeep,
     /// Checks that wait their turn, and those that wait for their jobs.
@@ -81,6 +85,7 @@ impl Keeper {
         let mut keeper = Self {
             surroundings: (Instant::now(), Surroundings::observe(&folder, &options)),
             jobs: Jobs::new(messages.clone(), Arc::clone(&shared.progress)),
+            moved: HashMap::default(),
             schedule: Schedule::new(),
             upkeep: Upkeep::new(manifest.needs_purge),
             index: manifest.index,
@@ -216,29 +221,42 @@ impl Keeper {
         }
         scopes.sort();
         scopes.dedup_by(|later, earlier| earlier.holds(later.as_bytes()));
-        let (mut to_read, mut has_changed) = (Vec::new(), false);
+        let (mut to_read, mut gone, mut has_changed) = (Vec::new(), Vec::new(), false);
         for scope in &scopes {
             let started = Instant::now();
             let mut difference = compare(&self.index, &mut self.setup.walker, scope);
             if scope.is_root() {
                 self.schedule.compared_all(started.elapsed());
             }
-            for doc in difference.gone {
-                self.schedule.stop_retrying(self.index.path_bytes(doc));
-                self.index.entry(doc).is_document().then(|| self.upkeep.deleted());
-                self.index.remove(doc);
-                self.upkeep.changed();
-                self.is_unpublished = true;
-            }
+            gone.append(&mut difference.gone);
             self.jobs.note(scope, &mut difference.to_read);
             to_read.append(&mut difference.to_read);
             has_changed |= difference.is_certain;
         }
+        self.remove(gone, &to_read);
         if !to_read.is_empty() {
             self.jobs.submit(&self.setup.context, to_read);
         }
         self.is_checked = true;
         has_changed
+    }
+
+    fn remove(&mut self, gone: Vec<DocId>, arriving: &[Found]) {
+        let by_file: HashMap<_, _> =
+            arriving.iter().filter(|_| !gone.is_empty()).map(|found| (found.stamp.file, found)).collect();
+        for doc in gone {
+            let (entry, path) = (*self.index.entry(doc), self.index.path(doc));
+            self.schedule.stop_retrying(path.as_bytes());
+            let new = by_file.get(&{ entry.stamp }.file).filter(|new| new.stamp.is_same_file(&{ entry.stamp }));
+            if let Some(new) = new.filter(|new| !self.moved.contains_key(&new.path)) {
+                self.moved.insert(new.path.clone(), (path, entry.stamp));
+                continue;
+            }
+            entry.is_document().then(|| self.upkeep.deleted());
+            self.index.remove(doc);
+            self.upkeep.changed();
+            self.is_unpublished = true;
+        }
     }
 
     fn land(&mut self, built: Built) {
@@ -250,6 +268,10 @@ impl Keeper {
         for (number, entry) in (0..).zip(segment.entries()) {
             let (path, is_unreadable) =
                 (DocPath::from_bytes(segment.path(number)), entry.is_unsure() && !entry.is_document());
+            if let Some((before, stamp)) = self.moved.remove(&path) {
+                let left = self.index.find(&before).filter(|left| { self.index.entry(*left).stamp } == stamp);
+                self.remove(Vec::from_iter(left), &[]);
+            }
             let old = self.index.find(&path);
             let fails_as_before = |old: &_| {
                 let (old_segment, old_number) = self.index.locate(*old);
@@ -297,6 +319,7 @@ impl Keeper {
                 if !setup.context.shares_index_with(&self.setup.context) {
                     let manifest = setup.context.load();
                     self.index = manifest.index;
+                    self.moved.clear();
                     manifest.needs_purge.then(|| self.upkeep.deleted());
                     self.jobs = Jobs::new(self.messages.clone(), Arc::clone(&self.shared.progress));
                 }

@@ -48,9 +48,11 @@ impl Screen {
     pub fn new(device: File) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            restore();
-            report(panic);
-            std::process::exit(2);
+            if !crate::document::is_parsing() {
+                restore();
+                report(panic);
+                std::process::exit(2);
+            }
         }));
         let mut screen = Self {
             terminal: Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(64 << 10, device)))?,

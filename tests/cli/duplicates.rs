@@ -168,3 +168,32 @@ fn dismissed_pairs_are_left_out() {
     notes.write(".riffle/not-duplicates.txt", "笔记.md\tc.md\na.md\tb%25.md\n");
     assert_eq!(groups(&notes, &[]), NOTHING);
 }
+
+#[test]
+fn short_drafts_that_change_much_each_time_are_no_template() {
+    let (mut random, notes) = (Rng::with_seed(11), Notes::new(&[]));
+    for family in 0..40 {
+        let (mut essay, (drafts, changes)) = (words(&mut random, 50, 100_000), [(4, 4), (8, 3)][family % 2]);
+        for draft in 0..drafts {
+            notes.write(format!("{family}/{draft}.md"), essay.join(" "));
+            (0..changes).for_each(|_| essay[random.usize(..50)] = word(random.usize(..100_000)));
+        }
+    }
+    let found = groups(&notes, &[]);
+    assert!(found.len() == 40 && found.iter().all(|group| group.starts_with("near")), "{found:#?}");
+    assert_eq!(found.iter().map(|group| group.matches(".md").count()).sum::<usize>(), 20 * 4 + 20 * 8);
+}
+
+#[test]
+fn a_crowd_of_short_forms_filled_from_few_words_is_a_template() {
+    let (mut random, notes) = (Rng::with_seed(12), Notes::new(&[]));
+    for number in 0..150 {
+        let (tool, action) = (word(random.usize(..40)), word(100 + number));
+        let form = format!(
+            "# {action}\n\nThis command is another name for {tool} {action}. Read the manual page of the original program: man {tool}"
+        );
+        notes.write(format!("{number}.md"), form);
+    }
+    let found = groups(&notes, &["--threshold", "0.5"]);
+    assert!(!found.is_empty() && found.iter().all(|group| group.starts_with("template")), "{found:#?}");
+}

@@ -13,12 +13,19 @@ use super::wording::Wording;
 const FILLINGS: usize = 3;
 /// With this many, even a few words of its own count as a note's content.
 const MANY_FILLINGS: usize = 5;
+/// In a family this large, one member in so many may have a pair by chance.
+const CROWD: usize = 20;
+/// The overlap at which notes on one template are copies whatever else is known.
+pub(super) const ALL_BUT_SAME: f64 = 0.95;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Relation {
     Near,
     /// The smaller stands inside the larger.
     Inside,
+    /// The same, but the larger adds little, and that little outweighs the rest. It counts only
+    /// towards a template.
+    Frames,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,7 +47,7 @@ pub(super) fn sort_out(wordings: &[&Wording], edges: Vec<Edge>) -> Families {
     let mut containers = vec![0; wordings.len()];
     edges
         .iter()
-        .filter(|edge| edge.relation == Relation::Inside)
+        .filter(|edge| edge.relation != Relation::Near)
         .for_each(|edge| containers[edge.pair.smaller as usize] += 1);
     // A text inside many others may be their blank template.
     let binds = |edge: &Edge| edge.relation == Relation::Near || containers[edge.pair.smaller as usize] >= FILLINGS;
@@ -56,6 +63,7 @@ pub(super) fn sort_out(wordings: &[&Wording], edges: Vec<Edge>) -> Families {
             families.contained.extend(inside);
         }
     }
+    families.contained.retain(|edge| edge.relation == Relation::Inside);
     families
 }
 
@@ -85,50 +93,85 @@ fn connected(edges: Vec<Edge>) -> Vec<Vec<Edge>> {
     groups.into_values().collect()
 }
 
-/// How a member differs from its family's core, in word pairs.
-#[derive(Clone, Copy)]
-struct Difference {
-    own: usize,
-    lost: usize,
+/// A family's wording: how many members hold each word pair.
+struct Census {
+    holders: HashMap<u64, usize>,
+    members: usize,
+    /// How many pairs most members hold.
+    core: usize,
+}
+
+impl Census {
+    fn new(wordings: &[&Wording], members: &[u32]) -> Self {
+        let mut holders = HashMap::<u64, usize>::default();
+        members
+            .iter()
+            .flat_map(|text| &wordings[*text as usize].0)
+            .for_each(|hash| *holders.entry(*hash).or_default() += 1);
+        Self {
+            core: holders.values().filter(|count| 2 * **count > members.len()).count(),
+            holders,
+            members: members.len(),
+        }
+    }
+
+    /// How many pairs of the core a member has.
+    fn kept(&self, wording: &Wording) -> usize {
+        wording.0.iter().filter(|hash| 2 * self.holders[hash] > self.members).count()
+    }
+
+    /// How many pairs a member has that hardly anyone outside its own circle has.
+    fn own(&self, wording: &Wording, circle: Option<&Self>) -> usize {
+        let others = |hash: &u64| self.holders[hash] - circle.map_or(1, |circle| circle.holders[hash]);
+        wording
+            .0
+            .iter()
+            .filter(|hash| 2 * self.holders[hash] <= self.members && others(hash) <= self.members / CROWD)
+            .count()
+    }
 }
 
 /// If the family shares a template: the true copies within it.
 fn copies_within_template(wordings: &[&Wording], family: &[Edge]) -> Option<Vec<Vec<Edge>>> {
     let all = Some(members(family)).filter(|all| all.len() >= FILLINGS)?;
-    let mut holders = HashMap::<u64, usize>::default();
-    all.iter().flat_map(|text| &wordings[*text as usize].0).for_each(|hash| *holders.entry(*hash).or_default() += 1);
-    holders.retain(|_, count| 2 * *count > all.len());
-    let core = holders.len();
-    let difference = |text: &u32| {
-        let wording = wordings[*text as usize];
-        let kept = wording.0.iter().filter(|hash| holders.contains_key(hash)).count();
-        (*text, Difference { own: wording.len() - kept, lost: core - kept })
+    let (census, wording) = (Census::new(wordings, &all), |text: u32| wordings[text as usize]);
+    let kept: HashMap<_, _> = all.iter().map(|text| (*text, census.kept(wording(*text)))).collect();
+    let agrees_beyond_core = |edge: &&Edge| {
+        let [a, b] = [edge.pair.smaller, edge.pair.larger];
+        let shared = (edge.pair.shared as usize).saturating_sub(kept[&a].min(kept[&b]));
+        edge.relation == Relation::Near && 4 * shared >= wording(a).len() - kept[&a] + wording(b).len() - kept[&b]
     };
-    let differences: HashMap<_, _> = all.iter().map(difference).collect();
-    let agrees = |edge: &&Edge| {
-        let (a, b) = (differences[&edge.pair.smaller], differences[&edge.pair.larger]);
-        let beyond_core = (edge.pair.shared as usize).saturating_sub(core - a.lost.max(b.lost));
-        edge.relation == Relation::Near && 4 * beyond_core >= a.own + b.own
-    };
-    let clusters = connected(family.iter().filter(agrees).copied().collect());
+    let circles = connected(family.iter().filter(agrees_beyond_core).copied().collect());
 
-    // One stands for each cluster.
-    let followers: foldhash::HashSet<_> =
-        clusters.iter().flat_map(|cluster| members(cluster).into_iter().rev().skip(1)).collect();
-    let leaders = all.iter().filter(|text| !followers.contains(text)).map(|text| differences[text]);
-    let fillings: Vec<_> = leaders.filter(|d| d.own >= 3 && 2 * d.lost <= d.own).collect();
+    // A circle of copies is one filling, for which its longest member stands.
+    let mut own: HashMap<_, _> = all.iter().map(|text| (*text, census.own(wording(*text), None))).collect();
+    let distinct = all.iter().filter(|text| 6 * own[text] >= wording(**text).len()).count();
+    for circle in circles.iter().map(|circle| members(circle)) {
+        let longest = circle[circle.len() - 1];
+        circle.iter().for_each(|text| _ = own.remove(text));
+        own.insert(longest, census.own(wording(longest), Some(&Census::new(wordings, &circle))));
+    }
+    own.retain(|text, own| *own >= 3 && 2 * (census.core - kept[text]) <= *own);
     let mut is_template =
-        fillings.len() >= MANY_FILLINGS || fillings.iter().filter(|d| 10 * d.own >= core).count() >= FILLINGS;
+        own.len() >= MANY_FILLINGS || own.values().filter(|own| 10 * **own >= census.core).count() >= FILLINGS;
+
+    // Short forms that are filled from few words agree here and there by chance, and so join up in one
+    // great circle. Yet no crowd of drafts has so much that is each one's alone.
+    if !is_template && all.len() >= CROWD && 2 * distinct > all.len() {
+        return Some(connected(
+            family
+                .iter()
+                .filter(|edge| edge.relation == Relation::Near && edge.overlap >= ALL_BUT_SAME)
+                .copied()
+                .collect(),
+        ));
+    }
     let mut copies = Vec::new();
-    for cluster in clusters {
+    for circle in circles {
         // Several templates may have a part in common.
-        match (cluster.len() < family.len()).then(|| copies_within_template(wordings, &cluster)).flatten() {
-            Some(inner) => {
-                is_template = true;
-                copies.extend(inner);
-            }
-            None => copies.push(cluster),
-        }
+        let inner = (circle.len() < family.len()).then(|| copies_within_template(wordings, &circle)).flatten();
+        is_template |= inner.is_some();
+        copies.extend(inner.unwrap_or_else(|| vec![circle]));
     }
     is_template.then_some(copies)
 }

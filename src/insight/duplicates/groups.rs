@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::families::{Edge, Families, members};
+use super::families::{ALL_BUT_SAME, Edge, Families, members};
 use super::wording::Wording;
 use super::{Dismissed, Duplicate, DuplicateKind, Duplicates, Likeness};
 use crate::error::Checked;
@@ -93,7 +93,9 @@ pub(super) fn describe(
             [edge.pair.smaller, edge.pair.larger].map(|text| near.get(&text).copied().unwrap_or(text));
         let on_one_template =
             template.get(&edge.pair.smaller).is_some_and(|own| template.get(&edge.pair.larger) == Some(own));
-        if part != container && !on_one_template && reported.insert((part, container)) {
+        // Most of a filled-in form is its template, which proves nothing by standing somewhere else.
+        let is_only_its_template = template.contains_key(&edge.pair.smaller) && edge.overlap < ALL_BUT_SAME;
+        if part != container && !on_one_template && !is_only_its_template && reported.insert((part, container)) {
             by_container.entry(edge.pair.larger).or_default().push(edge);
         }
     }

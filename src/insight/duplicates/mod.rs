@@ -135,7 +135,11 @@ pub(crate) fn find_except(
             && shared_pairs >= CONTAINED * smaller - 1e-9;
         let has_runs = is_inside
             && shared(runs_of(small)?, runs_of(large)?) as f64 >= CONTAINED_RUNS * runs_of(small)?.len() as f64;
-        Ok(edge(Relation::Inside, shared_pairs / smaller).filter(|_| has_runs))
+        let is_frame = smaller >= LEAST_CONTAINED as f64 && shared_pairs >= CONTAINED * smaller - 1e-9;
+        Ok(match has_runs {
+            true => edge(Relation::Inside, shared_pairs / smaller),
+            false => edge(Relation::Frames, dice).filter(|_| is_frame && larger < CLEARLY_LONGER * smaller),
+        })
     };
     let edges: Vec<_> = pairs.into_par_iter().filter_map(|pair| relate(&pair).transpose()).collect::<Result<_>>()?;
     Ok(groups::describe(space, &texts, families::sort_out(&wordings, edges), dismissed)?)
