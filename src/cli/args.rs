@@ -88,7 +88,7 @@ pub(super) enum Command {
         /// Print only the N largest
         #[arg(short = 'n', long, value_name = "N")]
         limit: Option<usize>,
-        /// How many groups to make [default: the square root of the number of documents, up to 60]
+        /// How many groups to make [default: about the square root of the number of documents, up to 60]
         #[arg(short = 'k', long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=1000))]
         groups: Option<u16>,
     },

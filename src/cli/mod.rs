@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod manual;
 mod output;
 mod progress;
 mod report;
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::display::safe_name;
 use crate::error::Error;
@@ -38,6 +39,7 @@ type Outcome = Result<bool, Failure>;
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     let outcome = match Arguments::try_parse() {
+        _ if let Some(hint) = mistyped_command() => Err(Failure::Usage(hint)),
         Ok(arguments) => run(arguments),
         Err(error) if error.use_stderr() => Err(Failure::Usage(one_line(&error))),
         Err(help) => help.print().map(|()| true).map_err(Failure::Io),
@@ -54,6 +56,17 @@ pub fn main() -> ExitCode {
 
 fn warn(message: impl ToString) {
     let _ = writeln!(io::stderr(), "riffle: {}", safe_name(message));
+}
+
+/// To clap, a mistyped command is the name of a folder.
+fn mistyped_command() -> Option<String> {
+    let word = std::env::args_os().nth(1)?.into_string().ok().filter(|word| !word.starts_with('-'))?;
+    if Command::has_subcommand(&word) || word == "help" || Path::new(&word).exists() {
+        return None;
+    }
+    let names: Vec<_> = Arguments::command().get_subcommands().map(|command| command.get_name().to_owned()).collect();
+    let meant = names.into_iter().find(|name| strsim::osa_distance(name, &word) <= name.len() / 3)?;
+    Some(format!("{word} is neither a folder nor a command; did you mean `riffle {meant}`?"))
 }
 
 /// clap's message and its tips, without the usage.
@@ -80,10 +93,8 @@ fn run(arguments: Arguments) -> Outcome {
     let mut text = Vec::new();
     match command {
         Command::Config => text.extend(DEFAULT_CONFIG.bytes()),
-        Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Arguments::command(), "riffle", &mut text)
-        }
-        Command::Man => write_manual(&mut text)?,
+        Command::Completions { shell } => text = manual::completions(shell).into_bytes(),
+        Command::Man => manual::write_page(&mut text)?,
         Command::ExtractText { extension, seconds } => crate::document::serve_extraction(&extension, seconds)?,
         command => return Session { folder: folder()?, options, output: Output::new(json) }.run(command),
     }
@@ -124,26 +135,4 @@ fn explore(folder: &Path, options: &Options, query: String, pick: bool, json: bo
     }
     output.flush()?;
     Ok(true)
-}
-
-/// One page, with a section for each command.
-fn write_manual(out: &mut Vec<u8>) -> io::Result<()> {
-    // Once built, each command holds the global options to which its own refer.
-    let mut command = Arguments::command().disable_help_subcommand(true);
-    command.build();
-    let is_shared = |argument: &clap::Arg| argument.is_global_set() || argument.get_id() == "help";
-    clap_mangen::Man::new(command.clone()).render(out)?;
-    for sub in command.get_subcommands().filter(|sub| !sub.is_hide_set() && !sub.get_arguments().all(is_shared)) {
-        let own = sub.clone().mut_args(|argument| if is_shared(&argument) { argument.hide(true) } else { argument });
-        let (page, mut section) = (clap_mangen::Man::new(own), Vec::new());
-        page.render_options_section(&mut section)?;
-        if sub.get_after_help().is_some() {
-            page.render_extra_section(&mut section)?;
-        }
-        let title = format!(".SH \"RIFFLE {}\"", sub.get_name().to_uppercase());
-        out.extend(
-            String::from_utf8_lossy(&section).replacen(".SH OPTIONS", &title, 1).replace(".SH EXTRA", ".PP").bytes(),
-        );
-    }
-    Ok(())
 }

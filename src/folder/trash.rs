@@ -76,6 +76,21 @@ pub(crate) fn append_setting(root: &Path, name: &str, line: &str) -> Result<()> 
         .map_err(Error::at(path))
 }
 
+/// Takes back a line that `append_setting` added.
+pub(crate) fn remove_setting(root: &Path, name: &str, line: &str) -> Result<()> {
+    let path = unlinked(root, &Path::new(FOLDER_SETTINGS).join(name))?;
+    let rewrite = || {
+        let bytes = fs::read(&path)?;
+        let kept =
+            bytes.split_inclusive(|byte| *byte == b'\n').filter(|own| own.strip_suffix(b"\n") != Some(line.as_bytes()));
+        // Written aside, so that a crash cannot cost the other lines.
+        let draft = path.with_added_extension(std::process::id().to_string());
+        fs::File::create_new(&draft)?.write_all(&kept.collect::<Vec<_>>().concat())?;
+        fs::rename(draft, &path)
+    };
+    rewrite().map_err(Error::at(&path))
+}
+
 /// Starts a note with a heading, unless it is there already.
 pub(crate) fn create_note(root: &Path, path: &DocPath, title: &str) -> Result<()> {
     let path = unlinked(root, &path.to_path())?;

@@ -25,10 +25,19 @@ pub(super) struct Config {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct LimitOptions {
+    #[serde(deserialize_with = "text_mib")]
     pub text_mib: Option<u64>,
     pub office_mib: Option<u64>,
     pub extraction_seconds: Option<u64>,
     pub query_characters: Option<u64>,
+}
+
+/// Offsets into a document are 32 bits wide, and decoding can triple its size.
+fn text_mib<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    match u64::deserialize(deserializer)? {
+        mib @ ..=512 => Ok(Some(mib)),
+        _ => Err(serde::de::Error::custom("expected at most 512")),
+    }
 }
 
 impl Config {

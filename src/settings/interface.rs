@@ -193,6 +193,9 @@ impl FromStr for Key {
         let code = named.or_else(function).or_else(|| rest.parse().ok().map(KeyCode::Char));
         let code =
             code.filter(|code| !is_typing(code) || modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT));
+        if modifiers == KeyModifiers::CONTROL && matches!(code, Some(KeyCode::Char('i' | 'm' | '['))) {
+            return Err(format!("terminals send `{written}` as tab, enter or esc; bind that instead"));
+        }
         code.map(|code| Self { code, modifiers }).ok_or_else(|| {
             let names = NAMED_KEYS.map(|(_, name, _)| name).join(", ");
             format!("unknown key `{written}`, expected ctrl- or alt- with a character, f1 to f24, or one of {names}")

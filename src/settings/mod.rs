@@ -81,8 +81,7 @@ impl Settings {
             pick(&folder).map_or(allowed, |own| own.min(allowed))
         };
         let limits = Limits {
-            // Offsets into a document are 32 bits wide, and decoding can triple its size.
-            text_bytes: limit(|c| c.limits.text_mib, 32).min(512) * MIB,
+            text_bytes: limit(|c| c.limits.text_mib, 32) * MIB,
             office_bytes: limit(|c| c.limits.office_mib, 256).saturating_mul(MIB),
             extraction_seconds: limit(|c| c.limits.extraction_seconds, 30).min(86_400),
             query_characters: limit(|c| c.limits.query_characters, 4096) as usize,

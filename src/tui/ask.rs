@@ -85,12 +85,30 @@ pub(super) enum Answer {
     /// Percent done of the duplicates or topics.
     Working(u8),
     Diff(Box<Diff>),
-    Trashed(Trashed),
-    Restored(Trashed),
-    Dismissed,
-    Opened,
+    Done(Deed),
+    Undone(Deed),
+    /// A new note is in the index.
+    Created(DocPath),
+    Nothing,
     History(Vec<String>),
     Failed(String),
+}
+
+/// A change that the user made from the Duplicates view, and can undo.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Deed {
+    Trashed(Trashed),
+    Dismissed(DocPath, DocPath),
+}
+
+impl Deed {
+    /// The file that was selected.
+    pub fn path(&self) -> &DocPath {
+        match self {
+            Self::Trashed(trashed) => &trashed.from,
+            Self::Dismissed(path, _) => path,
+        }
+    }
 }
 
 /// One row of the screen, and the offset in the text at which it starts.

@@ -21,7 +21,7 @@ pub(super) fn load(library: &Library) -> Vec<String> {
 
 /// With no cache to write to, the history lasts as long as the process.
 pub(super) fn save(library: &Library, history: &[String]) {
-    let Some(path) = path(library) else { return };
+    let Some(path) = path(library).filter(|_| !history.is_empty()) else { return };
     let (mut directories, mut options) = (fs::DirBuilder::new(), OpenOptions::new());
     #[cfg(unix)]
     {

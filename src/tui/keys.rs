@@ -45,7 +45,7 @@ pub(super) const BINDINGS: &[Binding] = &[
     bind(Section::Everywhere, Back, "alt-left ctrl-o", "back to before a jump", "后退"),
     bind(Section::Everywhere, Forward, "alt-right", "forward again", "前进"),
     bind(Section::Everywhere, NextMatch, "f3 ctrl-g", "next match or difference", "下一处匹配或差异"),
-    bind(Section::Everywhere, PreviousMatch, "shift-f3 alt-g", "previous match or difference", "上一处匹配或差异"),
+    bind(Section::Everywhere, PreviousMatch, "alt-g shift-f3", "previous match or difference", "上一处匹配或差异"),
     bind(Section::Everywhere, ScrollUp, "shift-up", "scroll the preview up", "向上滚动预览"),
     bind(Section::Everywhere, ScrollDown, "shift-down", "scroll the preview down", "向下滚动预览"),
     bind(Section::Everywhere, Zoom, "f4 alt-z", "zoom the preview", "放大预览"),
@@ -61,15 +61,20 @@ pub(super) const BINDINGS: &[Binding] = &[
     bind(Section::Search, Sort, "ctrl-s", "sort by relevance, date or path", "按相关度、日期或路径排序"),
     bind(Section::Search, Browse, "ctrl-t", "folders and tags", "文件夹和标签"),
     bind(Section::Search, Links, "ctrl-l", "links and backlinks", "链接和反向链接"),
-    bind(Section::Search, OlderQuery, "ctrl-r alt-up", "an earlier query", "上一条查询"),
+    bind(Section::Search, OlderQuery, "ctrl-r alt-up", "an earlier query that holds this", "上一条查询"),
     bind(Section::Search, NewerQuery, "alt-down", "a later query", "下一条查询"),
     bind(Section::Search, NewNote, "f7 alt-n", "new note named after the query", "以查询为名新建笔记"),
     bind(Section::Duplicates, Trash, "delete f8", "move the file to .trash/", "把文件移到 .trash/"),
-    bind(Section::Duplicates, Undo, "f9 alt-u", "bring the last one back", "撤销上一次移动"),
+    bind(Section::Duplicates, Undo, "f9 alt-u", "undo the last move or mark", "撤销上一次移动或标记"),
     bind(Section::Duplicates, Dismiss, "ctrl-x", "mark the pair as not duplicates", "标记这一对不是重复"),
     bind(Section::Duplicates, Looser, "left", "ask for less overlap", "降低重合度阈值"),
     bind(Section::Duplicates, Stricter, "right", "ask for more overlap", "提高重合度阈值"),
 ];
+
+/// The keys of each command, and what it does.
+pub(crate) fn default_keys() -> Vec<(&'static str, &'static str)> {
+    BINDINGS.iter().map(|binding| (binding.default_keys, binding.english)).collect()
+}
 
 /// The table with the user's changes. A key that the user has bound is taken from its default command.
 pub(super) struct Keymap(Vec<(&'static Binding, Vec<Key>)>);

@@ -17,4 +17,5 @@ mod work;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use keys::default_keys;
 pub(crate) use runtime::explore;

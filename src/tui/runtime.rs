@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::ask::Answer;
+use super::ask::{Answer, Deed};
 use super::model::{Effect, Model};
 use super::terminal::{self, Input, Screen};
 use super::theme::Locale;
@@ -24,8 +24,6 @@ enum Message {
     Input(Input),
     Answer(Answer),
     FolderChanged,
-    /// A file is ready for the editor.
-    Created(DocPath),
 }
 
 struct Runtime {
@@ -97,7 +95,7 @@ fn short_name(root: &Path) -> String {
 impl Runtime {
     fn run(mut self, inbox: &mpsc::Receiver<Message>) -> io::Result<Option<DocPath>> {
         self.receive(Message::FolderChanged)?;
-        self.in_background(|library| Ok(Message::Answer(Answer::History(history::load(library)))));
+        self.in_background(|library| Ok(Answer::History(history::load(library))));
         let mut is_warm = false;
         loop {
             self.workers.ask(self.model.settle(), std::mem::take(&mut self.has_folder_changed));
@@ -110,6 +108,7 @@ impl Runtime {
             for message in inbox.recv().into_iter().chain(inbox.try_iter().take(64)) {
                 self.receive(message)?;
                 if let Some(outcome) = self.outcome.take() {
+                    history::save(&self.library, &self.model.query.history);
                     return Ok(outcome);
                 }
             }
@@ -132,7 +131,6 @@ impl Runtime {
             Message::Input(Input::Resumed) => self.screen.enter().map(|()| Vec::new())?,
             Message::Input(Input::Closed) => vec![Effect::Quit],
             Message::Answer(answer) => self.model.receive(answer),
-            Message::Created(path) => vec![Effect::Open(path, 3)],
             Message::FolderChanged => {
                 // The status first: it must not be newer than the snapshot that it describes.
                 let (status, snapshot) = (self.library.status(), self.library.snapshot());
@@ -159,22 +157,25 @@ impl Runtime {
                 Effect::Suspend => self.screen.suspend()?,
                 Effect::CopyPath(path) => self.screen.copy(&safe_name(root.join(path.to_path()).display()))?,
                 Effect::CopyText(text) => self.screen.copy(&safe_name(text))?,
-                // At once, since the process may be about to end.
-                Effect::SaveHistory(queries) => history::save(&self.library, &queries),
-                Effect::NewNote { path, title } => self
-                    .in_background(move |_| trash::create_note(&root, &path, &title).map(|()| Message::Created(path))),
-                Effect::Trash { file, stays } => self.change(move || {
-                    trash::move_to_trash(&root, &file, &stays).map(|t| (t.from.clone(), Answer::Trashed(t)))
+                Effect::NewNote { path, title } => self.in_background(move |library| {
+                    trash::create_note(&root, &path, &title)?;
+                    library.refresh_path(&path);
+                    Ok(Answer::Created(path))
                 }),
-                Effect::Restore(trashed) => self.change(move || {
-                    trash::restore(&root, &trashed).map(|()| (trashed.from.clone(), Answer::Restored(trashed)))
-                }),
-                Effect::Dismiss(a, b) => {
-                    self.change(move || {
-                        trash::append_setting(&root, Dismissed::FILE, &Dismissed::line(&a, &b))
-                            .map(|()| (a, Answer::Dismissed))
-                    });
+                Effect::Trash { file, stays } => {
+                    self.change(Answer::Done, move || trash::move_to_trash(&root, &file, &stays).map(Deed::Trashed))
                 }
+                Effect::Dismiss(a, b) => self.change(Answer::Done, move || {
+                    trash::append_setting(&root, Dismissed::FILE, &Dismissed::line(&a, &b))
+                        .map(|()| Deed::Dismissed(a, b))
+                }),
+                Effect::Undo(deed) => self.change(Answer::Undone, move || {
+                    match &deed {
+                        Deed::Trashed(trashed) => trash::restore(&root, trashed),
+                        Deed::Dismissed(a, b) => trash::remove_setting(&root, Dismissed::FILE, &Dismissed::line(a, b)),
+                    }
+                    .map(|()| deed)
+                }),
             }
             // The window may have been resized while another program had it.
             self.model.screen = self.screen.area()?;
@@ -182,22 +183,21 @@ impl Runtime {
         Ok(())
     }
 
-    fn in_background(&self, work: impl FnOnce(&Library) -> Result<Message> + Send + 'static) {
+    fn in_background(&self, work: impl FnOnce(&Library) -> Result<Answer> + Send + 'static) {
         let (library, messages) = (Arc::clone(&self.library), self.messages.clone());
         thread::spawn(move || {
-            messages.send(work(&library).unwrap_or_else(|error| Message::Answer(Answer::Failed(error.to_string()))))
+            messages.send(Message::Answer(work(&library).unwrap_or_else(|error| Answer::Failed(error.to_string()))))
         });
     }
 
-    /// Changes a file, and has it looked at without waiting for an event, which a polled folder lacks.
-    fn change(&self, work: impl FnOnce() -> Result<(DocPath, Answer)> + Send + 'static) {
-        let (library, messages) = (Arc::clone(&self.library), self.messages.clone());
-        thread::spawn(move || match work() {
-            Ok((path, answer)) => {
-                let _ = messages.send(Message::Answer(answer));
-                library.refresh_path(&path);
-            }
-            Err(error) => _ = messages.send(Message::Answer(Answer::Failed(format!("Nothing was changed: {error}")))),
+    /// Makes a change, and has its file looked at without waiting for an event, which a polled folder lacks.
+    fn change(&self, answer: fn(Deed) -> Answer, work: impl FnOnce() -> Result<Deed> + Send + 'static) {
+        let messages = self.messages.clone();
+        self.in_background(move |library| {
+            let deed = work().map_err(|error| Error::Refused(format!("Nothing was changed: {error}")))?;
+            let _ = messages.send(Message::Answer(answer(deed.clone())));
+            library.refresh_path(deed.path());
+            Ok(Answer::Nothing)
         });
     }
 
@@ -223,7 +223,11 @@ impl Runtime {
                 Err(mistake) => Err(mistake),
             },
         };
-        self.change(move || Ok((path, outcome.map_or_else(Answer::Failed, |()| Answer::Opened))));
+        self.model.message = outcome.err().map(|reason| (reason, true));
+        self.in_background(move |library| {
+            library.refresh_path(&path);
+            Ok(Answer::Nothing)
+        });
         Ok(())
     }
 }

@@ -53,6 +53,7 @@ fn a_topic_opens_as_a_list_of_its_documents() {
         notes.write(format!("clay{number}.md"), format!("kiln glaze clay wheel{number}"));
         notes.write(format!("loaf{number}.md"), format!("dough oven crust flour{number}"));
     }
+    notes.write("clay3.md", "kiln glaze clay");
     let mut tty = Tty::explore(&notes);
     tty.send(F[2]).send(F[2]).see("crust, dough, oven");
     tty.click("crust, dough").see("loaf2");
@@ -98,4 +99,27 @@ fn a_wikilink_is_sent_to_the_clipboard() {
     tty.send("oven ").see("▌Oven");
     tty.send("\x1bl").see("[[oven]]");
     assert!(tty.bytes().contains("\x1b]52;c;W1tvdmVuXV0="));
+}
+
+#[test]
+fn a_new_note_leaves_filters_out_of_its_name_is_selected_and_never_shadows_another() {
+    let notes = studio();
+    let mut command = command(&notes, PROGRAM, &[]);
+    command.env("EDITOR", script(&notes, "editor", "echo edited >> \"$1\""));
+    let mut tty = Tty::ready(command);
+    tty.see("▸ pottery");
+    tty.send("path:baking rye bread").send(F[7]).see("╭ baking/rye bread.md");
+    tty.send(CTRL_U).send("pottery/deep/釉料").send(F[7]).see("╭ pottery/deep/釉料.md");
+    tty.see("│ edited");
+    tty.send(CTRL_U).send("KILN").send(F[7]).see("clayedited");
+    assert!(!notes.path("KILN.md").exists());
+}
+
+#[test]
+fn a_cleared_query_comes_back_by_yank_and_from_the_history() {
+    let notes = studio();
+    let mut tty = Tty::explore(&notes);
+    tty.send("proof dough").send(CTRL_U).send("\x19").see("❯ proof dough");
+    tty.send(CTRL_U).send("clay").send(CTRL_U).send("dou").see("❯ dou ");
+    tty.send("\x12").see("❯ proof dough");
 }

@@ -14,8 +14,7 @@ fn copies() -> (Notes, String) {
 
 /// With the copy selected and its difference shown.
 fn at_the_copy(mut tty: Tty) -> Tty {
-    tty.send(F[2]).see("+ a copy.md");
-    tty.send(DOWN).see("- a copy.md");
+    tty.send(F[2]).see("- a copy.md");
     tty
 }
 
@@ -106,12 +105,15 @@ fn the_threshold_and_edits_change_the_groups_and_a_dismissed_pair_stays_away() {
     let mut tty = at_the_copy(Tty::explore(&notes));
     tty.send(&RIGHT.repeat(8)).see("No duplicates");
     tty.see("≥ 1.00");
-    tty.send(&LEFT.repeat(8)).see("+ a copy.md");
+    tty.send(&LEFT.repeat(8)).see("▌  a copy.md");
     notes.write("other copy.md", "Oil the chain.");
     tty.see("identical");
-    tty.see("▌  a.md");
+    tty.see("▌  a copy.md");
     tty.send("\x18").lose("a copy.md");
-    assert_eq!(read(&notes, ".riffle/not-duplicates.txt").unwrap(), "a.md\ta copy.md\n");
+    assert_eq!(read(&notes, ".riffle/not-duplicates.txt").unwrap(), "a copy.md\ta.md\n");
     assert_eq!(notes.rows(&["dupes"]).len(), 1);
-    tty.send(UP).see("▌  other.md");
+    tty.send(F[9]).see("▌  a copy.md");
+    assert_eq!(read(&notes, ".riffle/not-duplicates.txt").unwrap(), "");
+    // The question waits for the difference of the file that was just selected.
+    tty.send(&format!("{UP}{DELETE}")).see("a copy.md stays");
 }

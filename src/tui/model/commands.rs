@@ -20,7 +20,10 @@ impl Model {
     pub(super) fn run(&mut self, command: Command) -> Vec<Effect> {
         let theme = self.looks.theme;
         match command {
-            Command::Accept | Command::CopyPath | Command::CopyLink if self.is_hit_awaited() => {
+            Command::Accept | Command::CopyPath | Command::CopyLink | Command::NewNote if self.is_hit_awaited() => {
+                self.waiting = Some(command)
+            }
+            Command::Trash if self.duplicates.pair().is_some() && self.duplicates.diff().is_none() => {
                 self.waiting = Some(command)
             }
             Command::Up | Command::Down | Command::PageUp | Command::PageDown | Command::First | Command::Last => {
@@ -43,8 +46,12 @@ impl Model {
                 self.is_zoomed = !self.is_zoomed;
                 self.focus = if self.is_zoomed { Pane::Preview } else { Pane::List };
             }
-            Command::Summary => self.preview.toggle(Mode::Summary),
-            Command::Explain => self.preview.toggle(Mode::Explain),
+            Command::Summary | Command::Explain => {
+                self.preview.toggle(if command == Command::Summary { Mode::Summary } else { Mode::Explain });
+                if self.areas().inside(Pane::Preview).is_empty() {
+                    self.focus = Pane::List;
+                }
+            }
             Command::Sort => {
                 // With no query there is no relevance, and the newest come first already.
                 let now = if self.query.is_blank() && self.results.sort == Sort::Relevance {
@@ -80,18 +87,21 @@ impl Model {
                 if self.query.text().is_empty() {
                     self.results.scope = Scope::Everything;
                 }
-                self.query.set("");
+                self.query.clear();
                 self.query_changed();
             }
             Command::OlderQuery | Command::NewerQuery => {
-                self.query.recall(if command == Command::OlderQuery { -1 } else { 1 });
-                self.query_changed();
+                if self.query.recall(command == Command::OlderQuery) {
+                    self.query_changed();
+                } else if command == Command::OlderQuery {
+                    self.tell(theme.say("No earlier query holds that.", "没有更早的匹配查询。"));
+                }
             }
             Command::NewNote => return Vec::from_iter(self.new_note()),
             Command::CopyPath | Command::CopyLink => return Vec::from_iter(self.copy(command == Command::CopyLink)),
             Command::Trash => self.offer_trash(),
             Command::Undo => match self.duplicates.undoable.last() {
-                Some(trashed) => return vec![Effect::Restore(trashed.clone())],
+                Some(deed) => return vec![Effect::Undo(deed.clone())],
                 None => self.tell(theme.say(
                     "Nothing to undo. Files moved earlier are in .trash/.",
                     "没有可撤销的操作。以前移走的文件在 .trash/ 里。",
@@ -118,6 +128,8 @@ impl Model {
     }
 
     pub(super) fn step(&mut self, pane: Pane, by: isize) {
+        // Whoever moves on through the results has found the query worth something.
+        self.query.remember();
         match (self.view, pane) {
             (View::Search, Pane::List) => self.results.step(by),
             (View::Search, Pane::Preview) => self.preview.scroll(by),
@@ -222,32 +234,12 @@ impl Model {
         let Some(hit) = self.results.selected() else { return Vec::new() };
         let line = self.preview.line(&hit.path, self.areas().inside(Pane::Preview).height.into()).unwrap_or(hit.line);
         let open = self.open(hit.path.clone(), line);
-        let save = self.query.remember().then(|| Effect::SaveHistory(self.query.history.clone()));
-        save.into_iter().chain([open]).collect()
+        self.query.remember();
+        vec![open]
     }
 
     fn open(&self, path: DocPath, line: u32) -> Effect {
         if self.is_picking { Effect::Pick(path) } else { Effect::Open(path, line) }
-    }
-
-    fn new_note(&mut self) -> Option<Effect> {
-        let title = self.query.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        // What no file system takes, and what would break a wikilink.
-        let name =
-            title.replace(|c| "/\\:*?\"<>|#[]^".contains(c), " ").split_whitespace().collect::<Vec<_>>().join(" ");
-        let name = name.trim_start_matches(['.', '-', ' ']);
-        let name = name[..name.floor_char_boundary(200)].trim_end_matches(".md").trim_end_matches(['.', ' ']);
-        if name.is_empty() {
-            self.tell(
-                self.looks
-                    .theme
-                    .say("Type the new note's name as the query first.", "请先在查询框里输入新笔记的名字。"),
-            );
-            return None;
-        }
-        let folder =
-            if let Scope::Folder(folder) = &self.results.scope { folder.to_path() } else { Default::default() };
-        Some(Effect::NewNote { path: folder.join(format!("{name}.md")).as_path().into(), title })
     }
 
     fn copy(&mut self, as_link: bool) -> Option<Effect> {

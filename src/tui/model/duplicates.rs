@@ -3,8 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::cursor::{Cursor, Slot};
-use crate::folder::trash::Trashed;
-use crate::tui::ask::{Ask, Diff, DiffAsk};
+use crate::tui::ask::{Ask, Deed, Diff, DiffAsk};
 use crate::tui::theme::Theme;
 use crate::{DEFAULT_THRESHOLD, DocPath, Duplicate, Duplicates};
 
@@ -19,14 +18,14 @@ pub(in crate::tui) struct DuplicatesView {
     pub cursor: Cursor,
     /// The threshold.
     pub percent: u8,
-    /// Counts the pairs dismissed, each of which changes the answer.
+    /// Counts the changes to the dismissed pairs, which no event reports.
     pub revision: u32,
     diff: Option<Diff>,
     pub diff_top: usize,
     /// The number of the difference that was last stepped to.
     pub change: usize,
     /// Oldest first.
-    pub undoable: Vec<Trashed>,
+    pub undoable: Vec<Deed>,
     /// The file to select when it turns up.
     awaited: Option<DocPath>,
 }
@@ -117,8 +116,14 @@ impl DuplicatesView {
             rows_of(path).into_iter().min_by_key(|row| self.file(*row).map(|(group, _)| group.kind != kind))
         });
         self.awaited.take_if(|_| awaited.is_some());
-        self.cursor.slide_to(awaited.or(kept).unwrap_or(self.cursor.at));
-        self.cursor.step(0, self.rows.len());
+        match awaited.or(kept) {
+            Some(row) => self.cursor.slide_to(row),
+            None => {
+                // A group's first file is its likely original, and not the one to offer for removal.
+                self.cursor.step(0, self.rows.len());
+                self.cursor.at += usize::from(self.rows.get(self.cursor.at).is_some_and(|(_, file)| *file == 0));
+            }
+        }
     }
 
     pub fn receive_diff(&mut self, diff: Diff) {
@@ -135,23 +140,27 @@ impl DuplicatesView {
         }
     }
 
+    pub fn done(&mut self, deed: Deed) {
+        match &deed {
+            Deed::Trashed(trashed) => self.leave_out(&trashed.from),
+            Deed::Dismissed(..) => self.revision += 1,
+        }
+        self.undoable.push(deed);
+    }
+
+    pub fn undone(&mut self, deed: &Deed) {
+        self.undoable.retain(|other| other != deed);
+        (self.awaited, self.revision) = (Some(deed.path().clone()), self.revision + 1);
+    }
+
     /// The file leaves the list at once, well before the groups have been worked out again.
-    pub fn trashed(&mut self, trashed: Trashed) {
+    fn leave_out(&mut self, path: &DocPath) {
         let mut groups = self.groups.clone().unwrap_or_default();
         for group in &mut groups {
-            group.files.retain(|file| file.path != trashed.from);
-            group
-                .files
-                .iter_mut()
-                .for_each(|file| _ = file.likeness.take_if(|likeness| likeness.other == trashed.from));
+            group.files.retain(|file| file.path != *path);
+            group.files.iter_mut().for_each(|file| _ = file.likeness.take_if(|likeness| likeness.other == *path));
         }
         groups.retain(|group| group.files.len() > 1 && group.files[1..].iter().all(|file| file.likeness.is_some()));
         self.receive(groups);
-        self.undoable.push(trashed);
-    }
-
-    pub fn restored(&mut self, trashed: &Trashed) {
-        self.undoable.retain(|other| other != trashed);
-        self.awaited = Some(trashed.from.clone());
     }
 }

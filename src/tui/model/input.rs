@@ -46,7 +46,11 @@ impl Model {
             View::Duplicates => Section::Duplicates,
             View::Topics => Section::Everywhere,
         };
-        let command = self.looks.keys.command(key.into(), section);
+        // Whatever the settings say, there is a way out.
+        let is_interrupt = key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c');
+        let is_only_way = || is_interrupt && self.looks.keys.keys(Command::Quit).is_empty();
+        let command = if is_only_way() { Some(Command::Quit) } else { self.looks.keys.command(key.into(), section) };
+        self.waiting.take_if(|waiting| *waiting == Command::Trash);
         if self.overlay.is_some() && !matches!(command, Some(Command::Quit | Command::Suspend)) {
             return self.overlay_key(key, command);
         }
@@ -136,6 +140,7 @@ impl Model {
             MouseEventKind::Down(MouseButton::Left) => 0,
             _ => return Vec::new(),
         };
+        self.message = None;
         match (wheel, pane) {
             (0, _) if self.overlay.is_some() => self.overlay = None,
             _ if self.overlay.is_some() => self.scroll_overlay(wheel * WHEEL_ROWS),

@@ -5,6 +5,7 @@ pub(super) mod cursor;
 pub(super) mod details;
 pub(super) mod duplicates;
 mod input;
+mod new_note;
 pub(super) mod outline;
 mod overlay;
 pub(super) mod preview;
@@ -14,7 +15,7 @@ mod trail;
 
 use ratatui::layout::Rect;
 
-use super::ask::{Answer, Ask};
+use super::ask::{Answer, Ask, Deed};
 use super::keys::Keymap;
 use super::layout::{Areas, Needs, Pane, View};
 use super::theme::{Locale, Theme};
@@ -48,9 +49,8 @@ pub(super) enum Effect {
         file: Seen,
         stays: Seen,
     },
-    Restore(Trashed),
+    Undo(Deed),
     Dismiss(DocPath, DocPath),
-    SaveHistory(Vec<String>),
     Suspend,
 }
 
@@ -268,7 +268,19 @@ impl Model {
                     self.details.receive(answer);
                 }
             }
-            Answer::Outline { folders, tags, skipped } => self.outline.receive(folders, tags, skipped),
+            Answer::Outline { folders, tags, skipped } => {
+                self.outline.receive(folders, tags, skipped);
+                if let Scope::Folder(scope) = &self.results.scope
+                    && !self.outline.folders.branches.iter().any(|branch| branch.path == *scope)
+                {
+                    self.tell(theme.say(
+                        format!("{scope}/ is gone, so this is the whole folder."),
+                        format!("{scope}/ 已不存在，现在显示整个文件夹。"),
+                    ));
+                    self.results.scope = Scope::Everything;
+                    self.results.start(self.query.text(), None);
+                }
+            }
             Answer::Duplicates(groups) => {
                 self.duplicates.receive(groups);
                 self.working = None;
@@ -287,27 +299,30 @@ impl Model {
             }
             Answer::Working(percent) => self.working = Some(percent),
             Answer::Diff(diff) => self.duplicates.receive_diff(*diff),
-            Answer::Trashed(trashed) => {
+            Answer::Done(deed) => {
                 let undo = self.looks.keys.name(Command::Undo);
-                self.tell(theme.say(
-                    format!("Moved to {}. {undo} brings it back.", trashed.to),
-                    format!("已移到 {}。按 {undo} 撤销。", trashed.to),
-                ));
-                self.duplicates.trashed(trashed);
+                self.tell(match &deed {
+                    Deed::Trashed(Trashed { to, .. }) => {
+                        theme.say(format!("Moved to {to}. {undo} undoes it."), format!("已移到 {to}。按 {undo} 撤销。"))
+                    }
+                    Deed::Dismissed(..) => theme.say(
+                        format!("Marked as not duplicates, in .riffle/. {undo} undoes it."),
+                        format!("已在 .riffle/ 中标记为不重复。按 {undo} 撤销。"),
+                    ),
+                });
+                self.duplicates.done(deed);
             }
-            Answer::Restored(trashed) => {
-                self.tell(theme.say(format!("{} is back.", trashed.from), format!("已恢复 {}。", trashed.from)));
-                self.duplicates.restored(&trashed);
+            Answer::Undone(deed) => {
+                self.tell(theme.say(format!("Brought back {}", deed.path()), format!("已恢复 {}", deed.path())));
+                self.duplicates.undone(&deed);
             }
-            Answer::Dismissed => {
-                self.tell(theme.say(
-                    "Marked as not duplicates, in .riffle/not-duplicates.txt.",
-                    "已标记为不重复，记录在 .riffle/not-duplicates.txt。",
-                ));
-                self.duplicates.revision += 1;
+            Answer::Created(path) => {
+                self.query.remember();
+                self.results.start(self.query.text(), Some(path.clone()));
+                return vec![Effect::Open(path, 3)];
             }
-            Answer::Opened => {}
-            Answer::History(history) => self.query.history = history,
+            Answer::Nothing => {}
+            Answer::History(history) => _ = self.query.history.splice(..0, history),
             Answer::Failed(reason) => (self.message, self.working) = (Some((reason, true)), None),
         }
         self.run_waiting()

@@ -43,27 +43,34 @@ impl QueryLine {
         self.input = Input::new(value).with_cursor(self.input.cursor() + text.chars().count());
     }
 
-    /// Adds the query to the history, and says whether that changed it.
-    pub fn remember(&mut self) -> bool {
-        let query = self.text().to_owned();
-        if self.is_blank() || self.history.last() == Some(&query) {
-            return false;
-        }
-        self.history.retain(|old| *old != query);
-        self.history.push(query);
-        self.history.drain(..self.history.len().saturating_sub(REMEMBERED));
-        self.recalled = None;
-        true
+    /// Ctrl-Y and the history can both bring it back.
+    pub fn clear(&mut self) {
+        self.remember();
+        self.edit(InputRequest::GoToEnd);
+        self.edit(InputRequest::DeleteFromStart);
     }
 
-    pub fn recall(&mut self, by: isize) {
-        let (at, typed) = self.recalled.take().unwrap_or_else(|| {
-            let is_newest = self.history.last().is_some_and(|last| last == self.text());
-            (self.history.len() - usize::from(is_newest), self.text().into())
-        });
-        let at = at.saturating_add_signed(by).min(self.history.len());
-        self.set(&self.history.get(at).unwrap_or(&typed).clone());
-        self.recalled = Some((at, typed));
+    pub fn remember(&mut self) {
+        let query = self.text().to_owned();
+        if !self.is_blank() {
+            self.history.retain(|old| *old != query);
+            self.history.push(query);
+            self.history.drain(..self.history.len().saturating_sub(REMEMBERED));
+            self.recalled = None;
+        }
+    }
+
+    /// Steps to the next query that holds what was typed, or back to that. Says whether there was one.
+    pub fn recall(&mut self, is_older: bool) -> bool {
+        let (at, typed) = self.recalled.clone().unwrap_or_else(|| (self.history.len(), self.text().into()));
+        let fits = |at: &usize| self.history.get(*at).is_none_or(|query| query.contains(&typed) && *query != typed);
+        let Some(next) = (if is_older { (0..at).rev().find(fits) } else { (at + 1..=self.history.len()).find(fits) })
+        else {
+            return false;
+        };
+        self.set(&self.history.get(next).unwrap_or(&typed).clone());
+        self.recalled = Some((next, typed));
+        true
     }
 
     /// What Right would add: the rest of a filter's name, a tag or a folder.

@@ -23,6 +23,13 @@ pub(in crate::tui) struct Trail {
 }
 
 impl Trail {
+    /// The note from which the user has just jumped to another.
+    pub fn origin(&self) -> Option<String> {
+        let from =
+            self.back.last().filter(|from| self.is_fresh && matches!(from.focus, Pane::Similar | Pane::Links))?;
+        from.selected.as_ref().map(DocPath::stem)
+    }
+
     pub fn can_go_back(&self) -> bool {
         !self.back.is_empty()
     }
@@ -47,6 +54,7 @@ impl Model {
     }
 
     pub(super) fn jump(&mut self, place: Place) {
+        self.query.remember();
         self.trail.back.push(self.place());
         self.trail.forward.clear();
         self.arrive(place);

@@ -86,6 +86,7 @@ impl Writer<'_, '_> {
                 self.write(html.trim_end(), range, FAINT);
                 self.flush();
             }
+            Event::InlineHtml(html) if html.starts_with("<br") && self.table.is_none() => self.flush(),
             Event::InlineHtml(html) if html.starts_with("<br") || *html == *"<rt>" => {
                 wrap::push(&mut self.cells, " ", range.start, Style::new())
             }

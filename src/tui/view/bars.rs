@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::parts::{bar, fit, tail};
+use super::parts::{bar, fit, middle, tail};
 use crate::display::count;
 use crate::settings::interface::Command::{self, *};
 use crate::tui::layout::{Pane, View};
@@ -91,14 +91,19 @@ pub(super) fn query(frame: &mut Frame, model: &Model, area: Rect) {
     let shown = tail(&before, usize::from(field.width) - 1);
     let caret = Span::from(&shown).width() as u16;
     let ghost = match model.query.completion(&model.outline) {
-        _ if input.value().is_empty() => theme.say("type to search", "输入即搜索").into(),
+        _ if input.value().is_empty() => match model.trail.origin() {
+            Some(origin) => {
+                theme.say(format!("type to search · came from {origin}"), format!("输入即搜索 · 来自 {origin}"))
+            }
+            None => theme.say("type to search", "输入即搜索").into(),
+        },
         rest => rest.unwrap_or_default(),
     };
     let after = fit(&input.value()[before.len()..], usize::from(field.width - caret));
     frame.buffer_mut().set_line(
         field.x,
         field.y,
-        &Line::from_iter([shown.into(), after.into(), Span::styled(ghost, FAINT)]),
+        &Line::from_iter([shown.into(), after.into(), Span::styled(fit(&ghost, field.width.into()), FAINT)]),
         field.width,
     );
     // Input methods put their window at the real cursor.
@@ -124,7 +129,8 @@ pub(super) fn footer(frame: &mut Frame, model: &Model, area: Rect) {
         } else {
             message
         };
-        return frame.render_widget(Span::styled(format!(" {}", fit(&message, room.saturating_sub(2))), style), area);
+        return frame
+            .render_widget(Span::styled(format!(" {}", middle(&message, room.saturating_sub(2))), style), area);
     }
     let hint = |(command, label): (Command, &'static str)| {
         let key = match command {

@@ -68,7 +68,9 @@ pub(super) fn similar(model: &Model, inside: Rect, hides_links: bool) -> Panel {
     };
     let cosine = |other: &Similar| Span::styled(format!("{:.2} ", other.cosine), theme.accent);
     // Copies often have one title, and differ only in name.
-    let name = |other: &Similar| if other.near_copy { other.path.stem() } else { other.title.clone() };
+    let has_twin = |other: &Similar| details.similar.iter().filter(|any| any.title == other.title).count() > 1;
+    let name =
+        |other: &Similar| if other.near_copy || has_twin(other) { other.path.stem() } else { other.title.clone() };
     let items = (&details.similar[..], details.similar_cursor);
     let lines = match rows_per_neighbour(inside.height.into()) {
         1 => list(model, Pane::Similar, items, inside, |other, style, room| {
