@@ -119,7 +119,7 @@ fn help_completions_and_the_manual_name_every_command_and_build_no_index() {
         let ran = notes.run(arguments);
         assert!(ran.code == Some(0) && COMMANDS.iter().all(|command| ran.out.contains(command[0])), "{arguments:?}");
     }
-    assert_eq!(notes.run(&["man"]).out.matches("\\-\\-hidden").count(), 2, "once in the synopsis, once described");
+    assert_eq!(notes.run(&["man"]).out.matches("\\-\\-hidden").count(), 1, "a shared option is described once");
     assert!(notes.cache_files().is_empty());
 }
 
