@@ -52,6 +52,8 @@ mod display;
 mod tui;
 
 #[doc(hidden)]
+pub mod bench;
+#[doc(hidden)]
 pub mod cli;
 
 pub use document::Skip;
