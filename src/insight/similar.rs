@@ -8,7 +8,7 @@ use super::{Progress, Subject};
 use crate::error::{Checked, Result};
 use crate::folder::DocPath;
 use crate::index::DocId;
-use crate::vector::{Space, Vector};
+use crate::vector::{Space, Vector, move_best_to_front};
 
 const SHARED_WORDS: usize = 5;
 /// How many close neighbours are compared word for word, to tell copies from notes on one template.
@@ -37,10 +37,8 @@ pub(crate) fn nearest(space: Space, subject: Subject, vector: &Vector, limit: us
     let order = |a: &(DocId, f64), b: &(DocId, f64)| {
         b.1.total_cmp(&a.1).then_with(|| index.path_bytes(a.0).cmp(index.path_bytes(b.0)))
     };
-    if limit < found.len() {
-        found.select_nth_unstable_by(limit, order);
-        found.truncate(limit);
-    }
+    move_best_to_front(&mut found, limit, order);
+    found.truncate(limit);
     found.sort_unstable_by(order);
     Ok(found)
 }

@@ -25,6 +25,8 @@ const LONGEST_RELATIVE_LENGTH: f64 = 8.0;
 #[derive(Default)]
 pub(crate) struct Memo {
     matches: Mutex<(HashMap<Pattern, Arc<Matches>>, usize)>,
+    /// By word. Finding them means stemming a dozen keys in each segment.
+    forms: Mutex<HashMap<String, Pattern>>,
     damping: OnceLock<Vec<f32>>,
 }
 
@@ -56,6 +58,9 @@ impl<'a> Searcher<'a> {
 
     /// Any form of a word: every key that has its stem.
     pub(super) fn forms(&self, word: &str) -> Checked<Pattern> {
+        if let Some(known) = self.memo.forms.lock().unwrap().get(word) {
+            return Ok(known.clone());
+        }
         let (stem, mut forms) = (stem(word), vec![word]);
         for part in self.parts() {
             for ordinal in part.segment.forms(&stem)? {
@@ -64,7 +69,9 @@ impl<'a> Searcher<'a> {
         }
         forms.sort_unstable();
         forms.dedup();
-        Ok(Pattern::any(forms.into_iter().map(|form| Pattern::Key(form.into())).collect()))
+        let pattern = Pattern::any(forms.into_iter().map(|form| Pattern::Key(form.into())).collect());
+        self.memo.forms.lock().unwrap().insert(word.into(), pattern.clone());
+        Ok(pattern)
     }
 
     pub(super) fn matches(&self, pattern: &Pattern) -> Checked<Arc<Matches>> {
@@ -87,6 +94,7 @@ impl<'a> Searcher<'a> {
         if *size > REMEMBERED {
             *size = 0;
             known.clear();
+            self.memo.forms.lock().unwrap().clear();
         }
         known.insert(pattern.clone(), Arc::clone(&matches));
         Ok(matches)

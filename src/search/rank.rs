@@ -13,10 +13,10 @@ use super::plan::{Choice, Condition, Origin, Plan};
 use super::request::{Request, Share, Sort};
 use crate::document::{Document, Link};
 use crate::error::Checked;
-use crate::index::{DocId, Field, Label, Occurrences};
+use crate::index::{DocId, Field, Index, Label, Occurrences};
 use crate::settings::Rank;
 use crate::text::{Marked, Step};
-use crate::vector::{Vector, bm25_damping, bm25_saturate};
+use crate::vector::{Vector, bm25_damping, bm25_saturate, move_best_to_front};
 
 /// A word in the title, name or an alias counts this many times more.
 const TITLE_COUNT: u32 = 2;
@@ -220,13 +220,8 @@ impl<'a> Ranking<'a> {
     fn order(&self) -> impl Fn(&Scored, &Scored) -> Ordering + use<'a> {
         let (index, sort) = (&self.searcher.corpus.index, self.sort);
         move |a, b| {
-            let by_sort = || match sort {
-                Sort::Relevance => b.score.total_cmp(&a.score),
-                Sort::Date => { index.entry(b.doc).stamp.modified }.cmp(&{ index.entry(a.doc).stamp.modified }),
-                Sort::Path => Ordering::Equal,
-            };
-            // Ids follow the order of indexing, so ties break by path.
-            a.tier.cmp(&b.tier).then_with(by_sort).then_with(|| index.path_bytes(a.doc).cmp(index.path_bytes(b.doc)))
+            let by_score = || if sort == Sort::Relevance { b.score.total_cmp(&a.score) } else { Ordering::Equal };
+            a.tier.cmp(&b.tier).then_with(by_score).then_with(|| order_of_files(index, sort, a.doc, b.doc))
         }
     }
 
@@ -234,9 +229,7 @@ impl<'a> Ranking<'a> {
     pub fn select(&mut self, ranks: Range<usize>) -> &[Scored] {
         let (order, end) = (self.order(), ranks.end.min(self.scored.len()));
         let start = ranks.start.min(end);
-        if end < self.scored.len() {
-            self.scored.select_nth_unstable_by(end, &order);
-        }
+        move_best_to_front(&mut self.scored, end, &order);
         if (1..end).contains(&start) {
             self.scored[..end].select_nth_unstable_by(start, &order);
         }
@@ -303,6 +296,15 @@ impl<'a> Ranking<'a> {
         shares.sort_by(|a, b| b.score.total_cmp(&a.score));
         Ok(shares)
     }
+}
+
+/// Ids follow the order of indexing, so ties break by path. Kept apart, so that the comparison of
+/// scores stays small enough to be inlined.
+#[inline(never)]
+fn order_of_files(index: &Index, sort: Sort, a: DocId, b: DocId) -> Ordering {
+    let modified = |doc| index.entry(doc).stamp.modified;
+    let by_date = if sort == Sort::Date { modified(b).cmp(&modified(a)) } else { Ordering::Equal };
+    by_date.then_with(|| index.path_bytes(a).cmp(index.path_bytes(b)))
 }
 
 fn weighted_count(found: Occurrences) -> u32 {
