@@ -33,8 +33,10 @@ impl Reach {
     /// The next part of the same identifier, or the next word.
     pub const PART: Self = Self { least: 0, most: Step::PAST_PUNCTUATION };
 
+    /// Never as far as the next document, which lies two blocks away.
     pub fn past_words(words: u32) -> Self {
-        Self { least: Step::NEXT, most: Step::PAST_PUNCTUATION + words * Step::NEXT }
+        let most = Step::PAST_PUNCTUATION + words * Step::NEXT;
+        Self { least: Step::NEXT, most: most.min(2 * Step::Block.distance() - 1) }
     }
 }
 

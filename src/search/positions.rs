@@ -1,10 +1,10 @@
 //! Where in a segment a pattern stands.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::pattern::{Pattern, Reach};
 use crate::error::Checked;
-use crate::index::{BLOCK, Field, Segment, Sorted};
+use crate::index::{BLOCK, Field, Segment, Sorted, Table};
 
 /// A pattern whose keys have been looked up in one segment.
 pub(super) enum Located<'a> {
@@ -45,15 +45,21 @@ impl<'a> Located<'a> {
 }
 
 fn lists<'a>(segment: &'a Segment, element: &Pattern) -> Checked<Vec<Sorted<'a>>> {
-    let table = segment.table(Field::Search);
-    match element {
-        Pattern::Key(key) => table.find(key)?.into_iter().map(|ordinal| table.positions(ordinal)).collect(),
-        Pattern::Prefix(prefix) => table.starting_with(prefix)?.map(|ordinal| table.positions(ordinal)).collect(),
-        Pattern::Any(patterns) => {
-            Ok(patterns.iter().map(|pattern| lists(segment, pattern)).collect::<Checked<Vec<_>>>()?.concat())
+    fn add_keys(table: Table, element: &Pattern, ordinals: &mut Vec<u32>) -> Checked<()> {
+        match element {
+            Pattern::Key(key) => ordinals.extend(table.find(key)?),
+            Pattern::Prefix(prefix) => ordinals.extend(table.starting_with(prefix)?),
+            Pattern::Any(patterns) => patterns.iter().try_for_each(|pattern| add_keys(table, pattern, ordinals))?,
+            _ => {}
         }
-        _ => Ok(Vec::new()),
+        Ok(())
     }
+    let (table, mut ordinals) = (segment.table(Field::Search), Vec::new());
+    add_keys(table, element, &mut ordinals)?;
+    // The forms of a word that is being typed are mostly among its completions too.
+    ordinals.sort_unstable();
+    ordinals.dedup();
+    ordinals.into_iter().map(|ordinal| table.positions(ordinal)).collect()
 }
 
 fn gather(lists: &[Sorted], range: &Range<u32>) -> Vec<u32> {
@@ -68,57 +74,79 @@ fn gather(lists: &[Sorted], range: &Range<u32>) -> Vec<u32> {
     positions
 }
 
+/// A match that is being grown from its rarest element.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The position of the element that was added last.
+    edge: u32,
+    /// And of the rarest.
+    anchor: u32,
+}
+
 /// Starts from the rarest element, and grows each candidate to the right and then to the left.
+/// Which is rarest differs between segments, so the answer must not depend on it: it is every
+/// position from which the sequence can be completed, once.
 fn sequence(elements: &[(Reach, Vec<Sorted>)], range: &Range<u32>) -> Vec<u32> {
     let size = |at: &usize| elements[*at].1.iter().map(Sorted::len).sum::<usize>();
     let Some(rarest) = (0..elements.len()).min_by_key(size) else { return Vec::new() };
-    // For each candidate: the position of its rarest element, and of the edge that is growing.
-    let mut anchors = gather(&elements[rarest].1, range);
-    let mut edges = anchors.clone();
+    let anchors = gather(&elements[rarest].1, range);
+    let mut candidates: Vec<_> = anchors.into_iter().map(|anchor| Candidate { edge: anchor, anchor }).collect();
     for (reach, lists) in &elements[rarest + 1..] {
-        grow(&mut anchors, &mut edges, lists, |edge| edge + reach.least, reach.most - reach.least);
+        candidates = grow(&candidates, lists, reach.least.into()..=reach.most.into());
     }
-    edges.clone_from(&anchors);
+    candidates.iter_mut().for_each(|candidate| candidate.edge = candidate.anchor);
+    candidates.sort();
     for at in (0..rarest).rev() {
         let reach = elements[at + 1].0;
-        grow(
-            &mut anchors,
-            &mut edges,
-            &elements[at].1,
-            |edge| edge.saturating_sub(reach.most),
-            reach.most - reach.least,
-        );
+        candidates = grow(&candidates, &elements[at].1, -i64::from(reach.most)..=-i64::from(reach.least));
     }
-    edges
+    candidates.dedup_by_key(|candidate| candidate.edge);
+    candidates.into_iter().map(|candidate| candidate.edge).collect()
 }
 
-/// Moves each edge to a position in `lists` from `start(edge)` to `slack` past that, and drops the
-/// candidates that have none.
-fn grow(anchors: &mut Vec<u32>, edges: &mut Vec<u32>, lists: &[Sorted], start: impl Fn(u32) -> u32, slack: u32) {
-    const NONE: u32 = u32::MAX;
-    let (mut found, mut values) = (vec![NONE; edges.len()], [NONE; BLOCK]);
+/// Moves the ascending edges to every position in `lists` that lies at one of the `distances`.
+fn grow(candidates: &[Candidate], lists: &[Sorted], distances: RangeInclusive<i64>) -> Vec<Candidate> {
+    let first = |candidate: &Candidate| i64::from(candidate.edge) + distances.start();
+    let last = |candidate: &Candidate| i64::from(candidate.edge) + distances.end();
+    let (mut grown, mut buffer) = (Vec::new(), [0; BLOCK]);
     for list in lists {
-        let (mut at, mut next_block) = (0, 0);
-        while let Some(block) = edges.get(at).and_then(|edge| list.block_reaching(next_block, start(*edge))) {
-            let len = list.decode_block(block, &mut values);
-            values[len..].fill(NONE);
-            if start(edges[at]) + slack < values[0] {
-                at += edges[at..].partition_point(|edge| start(*edge) + slack < values[0]);
-            }
-            while let Some(wanted) = edges.get(at).map(|edge| start(*edge)).filter(|wanted| *wanted <= values[len - 1])
-            {
-                let value = values[values.partition_point(|value| *value < wanted) % BLOCK];
-                found[at] = found[at].min(if value - wanted <= slack { value } else { NONE });
-                at += 1;
-            }
+        let (mut rest, mut next_block) = (candidates, 0);
+        while let Some(block) = rest.first().and_then(|next| list.block_reaching(next_block, first(next).max(0) as u32))
+        {
+            let len = list.decode_block(block, &mut buffer);
+            let (values, highest) = (&buffer[..len], i64::from(buffer[len - 1]));
+            let mut near = &rest[..gallop(rest, |candidate| first(candidate) <= highest)];
+            // Those that reach past this block stay for the next.
+            rest = &rest[near.len() - near.iter().rev().take_while(|candidate| last(candidate) > highest).count()..];
             next_block = block + 1;
+            // The shorter side looks itself up in the longer. A prefix opens many short lists.
+            if near.len() <= 2 * len {
+                for candidate in near {
+                    let from = &values[values.partition_point(|value| i64::from(*value) < first(candidate))..];
+                    for &edge in from.iter().take_while(|value| i64::from(**value) <= last(candidate)) {
+                        grown.push(Candidate { edge, ..*candidate });
+                    }
+                }
+            } else {
+                for &edge in values {
+                    near = &near[near.partition_point(|candidate| last(candidate) < edge.into())..];
+                    for candidate in near.iter().take_while(|candidate| first(candidate) <= edge.into()) {
+                        grown.push(Candidate { edge, ..*candidate });
+                    }
+                }
+            }
         }
     }
-    let mut kept = 0;
-    for (at, position) in found.into_iter().enumerate() {
-        (anchors[kept], edges[kept]) = (anchors[at], position);
-        kept += usize::from(position != NONE);
+    grown.sort();
+    grown.dedup();
+    grown
+}
+
+/// `partition_point`, for a point that is likely to be near the start.
+fn gallop<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    let mut end = 8;
+    while items.get(end).is_some_and(&is_before) {
+        end *= 4;
     }
-    anchors.truncate(kept);
-    edges.truncate(kept);
+    items[..end.min(items.len())].partition_point(is_before)
 }
