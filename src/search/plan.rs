@@ -22,7 +22,7 @@ const TOGETHER: f32 = 0.25;
 const WHOLE_TITLE: f32 = 0.5;
 const RESCUED: f32 = 0.5;
 /// Words count as together with up to this many others between them.
-const NEAR: u32 = 1;
+const NEAR: u32 = 3;
 
 /// What a signal stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

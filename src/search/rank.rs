@@ -21,7 +21,7 @@ use crate::vector::{Vector, bm25_damping, bm25_saturate, move_best_to_front};
 /// A word in the title, name or an alias counts this many times more.
 const TITLE_COUNT: u32 = 2;
 /// And it earns this much of its idf after saturation, which no repetition can buy.
-const TITLE_BONUS: f32 = 0.25;
+const TITLE_BONUS: f32 = 0.5;
 /// The best few get a closer look, for their passages and the links to them.
 const LOOKED_AT: usize = 30;
 /// The length of a passage, in tokens.
