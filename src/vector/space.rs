@@ -1,6 +1,7 @@
 //! Documents as weighted vectors, and exact cosines between them.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 
 use super::corpus::Corpus;
 use super::scheme::{TermFrequency, idf};
@@ -10,6 +11,9 @@ use crate::error::Checked;
 use crate::index::{DocId, Field};
 use crate::settings::Norm;
 use crate::text::{Marked, Word, stem};
+
+/// Fewer documents are not worth a thread.
+const NORMS_PER_THREAD: usize = 1024;
 
 /// Weights are tf × idf, before any scaling.
 #[derive(Debug, Clone, Default)]
@@ -184,14 +188,31 @@ impl<'a> Space<'a> {
     pub fn norms(&self) -> Checked<&'a [f64]> {
         let norms = self.statistics.norms.get_or_init(|| {
             let mut norms = vec![0.0; self.corpus.index.capacity()];
-            for (doc, entry) in self.corpus.index.entries() {
-                let mut sum = 0.0;
-                self.counts(doc, |term, count| sum += (self.tf(count, entry.words) * self.idf(term)).powi(2))?;
-                norms[doc.index()] = f64::sqrt(sum);
-            }
+            let share = norms.len().div_ceil(rayon::current_num_threads()).max(NORMS_PER_THREAD);
+            // Not on rayon's threads, which may all be waiting for this very answer.
+            std::thread::scope(|scope| {
+                let mut shares = (0..).step_by(share).zip(norms.chunks_mut(share));
+                let own = shares.next();
+                let others: Vec<_> =
+                    shares.map(|(first, norms)| scope.spawn(move || self.fill_norms(first, norms))).collect();
+                own.map_or(Ok(()), |(first, norms)| self.fill_norms(first, norms))?;
+                others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            })?;
             Ok(norms)
         });
         norms.as_deref().map_err(|damaged| *damaged)
+    }
+
+    fn fill_norms(&self, first: u32, norms: &mut [f64]) -> Checked<()> {
+        let index = &self.corpus.index;
+        for (doc, norm) in (first..).map(DocId).zip(norms) {
+            let ((part, entry), words, mut sum) = (index.place(doc), index.entry(doc).words, 0.0);
+            if index.parts()[part].is_live(entry) {
+                self.counts(doc, |term, count| sum += (self.tf(count, words) * self.idf(term)).powi(2))?;
+            }
+            *norm = f64::sqrt(sum);
+        }
+        Ok(())
     }
 
     /// The cosine between a vector and every document, by `DocId`.

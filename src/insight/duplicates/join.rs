@@ -89,8 +89,7 @@ fn invert(sets: &[&Wording]) -> (Vec<u32>, Vec<Vec<Later>>) {
     let total: usize = sets.iter().map(|set| set.len()).sum();
     let bits = (total / 32_768).checked_ilog2().unwrap_or(0).min(BUCKET_BITS);
     let bucket_of = |hash: u64| hash.checked_shr(64 - bits).unwrap_or(0);
-    // A few buckets at a time, so that the elements are never all held twice.
-    for buckets in (0..1u64 << bits).collect::<Vec<_>>().chunks(32) {
+    let sorted = |buckets: &[u64]| {
         let mut dealt = vec![Vec::with_capacity((total >> bits) * 9 / 8); buckets.len()];
         for (number, set) in (0..).zip(sets) {
             let from = &set.0[set.0.partition_point(|hash| bucket_of(*hash) < buckets[0])..];
@@ -99,6 +98,9 @@ fn invert(sets: &[&Wording]) -> (Vec<u32>, Vec<Vec<Later>>) {
             }
         }
         dealt.par_iter_mut().for_each(|bucket| bucket.sort_unstable());
+        dealt
+    };
+    let mut link = |dealt: Vec<Vec<u64>>| {
         for same in dealt.iter().flat_map(|bucket| bucket.chunk_by(|a, b| a & !SET == b & !SET)) {
             for (at, pair) in same.windows(2).enumerate() {
                 places[(pair[0] & SET) as usize]
@@ -106,7 +108,14 @@ fn invert(sets: &[&Wording]) -> (Vec<u32>, Vec<Vec<Later>>) {
                 holders.push((pair[1] & SET) as u32);
             }
         }
+    };
+    // A few buckets at a time, so that the elements are never all held twice. Linking takes one
+    // thread, so the others sort the next few meanwhile.
+    let mut dealt = Vec::new();
+    for buckets in (0..1u64 << bits).collect::<Vec<_>>().chunks(32) {
+        dealt = rayon::join(|| link(dealt), || sorted(buckets)).1;
     }
+    link(dealt);
     (holders, places)
 }
 
