@@ -198,12 +198,18 @@ impl<'a> Postings<'a> {
 
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(u32, u32)) {
+        self.for_each_block(|ids, values| ids.iter().zip(values).for_each(|(id, value)| visit(*id, *value)));
+    }
+
+    /// Visits the ids and their values, up to a block at a time.
+    #[inline]
+    pub fn for_each_block(&self, mut visit: impl FnMut(&[u32], &[u32])) {
         // Most lists are short, and clearing room for a whole block would cost more than reading them.
         if self.0.len <= 8 { self.read::<8>(&mut visit) } else { self.read::<BLOCK>(&mut visit) }
     }
 
     #[inline]
-    fn read<const ROOM: usize>(&self, visit: &mut impl FnMut(u32, u32)) {
+    fn read<const ROOM: usize>(&self, visit: &mut impl FnMut(&[u32], &[u32])) {
         let (mut ids, mut values, mut bytes) = ([0; ROOM], [0; ROOM], self.0.rest());
         for block in 0..self.0.blocks() {
             let len = self.0.decode_block(block, &mut ids);
@@ -212,7 +218,7 @@ impl<'a> Postings<'a> {
             } else {
                 take_fixed(&bytes[1..], bytes[0].into(), &mut values[..len]);
             }
-            ids[..len].iter().zip(&values).for_each(|(id, value)| visit(*id, *value));
+            visit(&ids[..len], &values[..len]);
         }
     }
 }

@@ -42,6 +42,24 @@ impl TermFrequency {
             Tf::Bm25 => bm25_saturate(n, bm25_damping(f64::from(length()) / self.mean_length)),
         }
     }
+
+    /// Visits each document with the tf of its count.
+    #[inline]
+    pub fn for_each(
+        &self,
+        documents: &[u32],
+        counts: &[u32],
+        length: impl Fn(u32) -> u32,
+        mut visit: impl FnMut(u32, f64),
+    ) {
+        let pairs = documents.iter().zip(counts);
+        // Similar documents spend their time here, so the usual case gets a loop with no choice in it.
+        if self.scheme == Tf::Log && counts.iter().fold(0, |all, count| all | count) < 256 {
+            pairs.for_each(|(document, count)| visit(*document, self.logs[usize::from(*count as u8)]));
+        } else {
+            pairs.for_each(|(document, count)| visit(*document, self.of(*count, || length(*document))));
+        }
+    }
 }
 
 pub(crate) fn idf(scheme: Idf, documents: u32, df: u32) -> f64 {

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::panic::resume_unwind;
 
+use rayon::prelude::*;
+
 use super::corpus::Corpus;
 use super::scheme::{TermFrequency, idf};
 use super::vocabulary::{TermId, Vocabulary};
 use crate::document::Document;
 use crate::error::Checked;
-use crate::index::{DocId, Field};
+use crate::index::{DocId, Field, Segment};
 use crate::settings::Norm;
 use crate::text::{Marked, Word, stem};
 
@@ -217,23 +219,43 @@ impl<'a> Space<'a> {
 
     /// The cosine between a vector and every document, by `DocId`.
     pub fn cosines(&self, vector: &Vector) -> Checked<Vec<f64>> {
-        let (norms, parts, tf) = (self.norms()?, self.corpus.index.parts(), self.statistics.tf);
+        let (norms, parts) = (self.norms()?, self.corpus.index.parts());
         let mut dots = vec![0.0; norms.len()];
+        // By part: its share of the sums, and the ordinals of the vector's terms with their factors.
+        let mut rest = dots.as_mut_slice();
+        let mut work: Vec<_> = parts
+            .iter()
+            .map(|part| (rest.split_off_mut(..part.len() as usize).unwrap_or_default(), Vec::new()))
+            .collect();
         for &(term, weight) in &vector.weights {
-            let factor = weight * self.idf(term);
             for &(part, ordinal) in self.statistics.vocabulary.places(term) {
-                let part = &parts[part as usize];
-                let (dots, entries) = (&mut dots[part.base as usize..], part.segment.entries());
-                part.segment.table(Field::Vector).postings(ordinal)?.for_each(|entry, count| {
-                    dots[entry as usize] += factor * tf.of(count, || entries[entry as usize].words);
-                });
+                work[part as usize].1.push((ordinal, weight * self.idf(term)));
             }
         }
+        parts
+            .par_iter()
+            .zip(work)
+            .try_for_each(|(part, (dots, terms))| self.add_products(&part.segment, &terms, dots))?;
         let norm = vector.norm();
         dots.iter_mut()
             .zip(norms)
             .for_each(|(dot, theirs)| *dot = if *theirs > 0.0 { cosine(*dot, norm, *theirs) } else { 0.0 });
         Ok(dots)
+    }
+
+    fn add_products(&self, segment: &Segment, terms: &[(u32, f64)], dots: &mut [f64]) -> Checked<()> {
+        let (table, entries, tf) = (segment.table(Field::Vector), segment.entries(), self.statistics.tf);
+        for &(ordinal, factor) in terms {
+            table.postings(ordinal)?.for_each_block(|holders, counts| {
+                tf.for_each(
+                    holders,
+                    counts,
+                    |entry| entries[entry as usize].words,
+                    |entry, tf| dots[entry as usize] += factor * tf,
+                );
+            });
+        }
+        Ok(())
     }
 }
 
