@@ -11,6 +11,9 @@ mod office;
 mod plain;
 mod skip;
 
+use std::cell::Cell;
+use std::panic::catch_unwind;
+
 use serde::{Deserialize, Serialize};
 
 use crate::decode::decode;
@@ -105,19 +108,38 @@ impl Format {
     /// Refuses a file whose first bytes are not text.
     pub fn check_head(self, bytes: &[u8]) -> Result<(), Skip> {
         let head = &bytes[..bytes.len().min(HEAD)];
+        if self == Self::Office || !head.contains(&0) {
+            return Ok(());
+        }
         // UTF-16 is full of zero bytes, so it is the decoded text that decides.
-        match self {
-            Self::Office => Ok(()),
-            _ if !head.contains(&0) || !decode(head).0.contains('\0') => Ok(()),
-            Self::Other | Self::Binary => Err(Skip::Binary),
+        let (text, encoding) = decode(head);
+        match (self, text.matches('\0').count()) {
+            (_, 0) => Ok(()),
+            (Self::Other | Self::Binary, _) => Err(Skip::Binary),
+            // A stray zero, as pasting can leave, does not cost the note.
+            (_, zeros) if encoding == encoding_rs::UTF_8 && 16 * zeros < head.len() => Ok(()),
             _ => Err(Skip::NotText),
         }
     }
 }
 
+thread_local!(static IS_PARSING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread will be caught, so that a panic hook should let it pass.
+pub(crate) fn is_parsing() -> bool {
+    IS_PARSING.get()
+}
+
 impl Document {
-    /// `extension` is in lower case.
+    /// `extension` is in lower case. A parser that panics costs only its file.
     pub fn parse(extension: &str, bytes: &[u8], extractor: &Extractor) -> Result<Self, Skip> {
+        IS_PARSING.set(true);
+        let parsed = catch_unwind(|| Self::parse_unguarded(extension, bytes, extractor));
+        IS_PARSING.set(false);
+        parsed.unwrap_or_else(|_| Err(Skip::Damaged("its parser failed".into())))
+    }
+
+    fn parse_unguarded(extension: &str, bytes: &[u8], extractor: &Extractor) -> Result<Self, Skip> {
         let format = Format::of(extension);
         if format == Format::Office {
             return extractor.run(extension, bytes);
