@@ -1,15 +1,21 @@
 //! Documents as weighted vectors, and exact cosines between them.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+
+use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use super::scheme::{TermFrequency, idf};
 use super::vocabulary::{TermId, Vocabulary};
 use crate::document::Document;
 use crate::error::Checked;
-use crate::index::{DocId, Field};
+use crate::index::{DocId, Field, Segment};
 use crate::settings::Norm;
 use crate::text::{Marked, Word, stem};
+
+/// Fewer documents are not worth a thread.
+const NORMS_PER_THREAD: usize = 1024;
 
 /// Weights are tf × idf, before any scaling.
 #[derive(Debug, Clone, Default)]
@@ -184,35 +190,72 @@ impl<'a> Space<'a> {
     pub fn norms(&self) -> Checked<&'a [f64]> {
         let norms = self.statistics.norms.get_or_init(|| {
             let mut norms = vec![0.0; self.corpus.index.capacity()];
-            for (doc, entry) in self.corpus.index.entries() {
-                let mut sum = 0.0;
-                self.counts(doc, |term, count| sum += (self.tf(count, entry.words) * self.idf(term)).powi(2))?;
-                norms[doc.index()] = f64::sqrt(sum);
-            }
+            let share = norms.len().div_ceil(rayon::current_num_threads()).max(NORMS_PER_THREAD);
+            // Not on rayon's threads, which may all be waiting for this very answer.
+            std::thread::scope(|scope| {
+                let mut shares = (0..).step_by(share).zip(norms.chunks_mut(share));
+                let own = shares.next();
+                let others: Vec<_> =
+                    shares.map(|(first, norms)| scope.spawn(move || self.fill_norms(first, norms))).collect();
+                own.map_or(Ok(()), |(first, norms)| self.fill_norms(first, norms))?;
+                others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            })?;
             Ok(norms)
         });
         norms.as_deref().map_err(|damaged| *damaged)
     }
 
+    fn fill_norms(&self, first: u32, norms: &mut [f64]) -> Checked<()> {
+        let index = &self.corpus.index;
+        for (doc, norm) in (first..).map(DocId).zip(norms) {
+            let ((part, entry), words, mut sum) = (index.place(doc), index.entry(doc).words, 0.0);
+            if index.parts()[part].is_live(entry) {
+                self.counts(doc, |term, count| sum += (self.tf(count, words) * self.idf(term)).powi(2))?;
+            }
+            *norm = f64::sqrt(sum);
+        }
+        Ok(())
+    }
+
     /// The cosine between a vector and every document, by `DocId`.
     pub fn cosines(&self, vector: &Vector) -> Checked<Vec<f64>> {
-        let (norms, parts, tf) = (self.norms()?, self.corpus.index.parts(), self.statistics.tf);
+        let (norms, parts) = (self.norms()?, self.corpus.index.parts());
         let mut dots = vec![0.0; norms.len()];
+        // By part: its share of the sums, and the ordinals of the vector's terms with their factors.
+        let mut rest = dots.as_mut_slice();
+        let mut work: Vec<_> = parts
+            .iter()
+            .map(|part| (rest.split_off_mut(..part.len() as usize).unwrap_or_default(), Vec::new()))
+            .collect();
         for &(term, weight) in &vector.weights {
-            let factor = weight * self.idf(term);
             for &(part, ordinal) in self.statistics.vocabulary.places(term) {
-                let part = &parts[part as usize];
-                let (dots, entries) = (&mut dots[part.base as usize..], part.segment.entries());
-                part.segment.table(Field::Vector).postings(ordinal)?.for_each(|entry, count| {
-                    dots[entry as usize] += factor * tf.of(count, || entries[entry as usize].words);
-                });
+                work[part as usize].1.push((ordinal, weight * self.idf(term)));
             }
         }
+        parts
+            .par_iter()
+            .zip(work)
+            .try_for_each(|(part, (dots, terms))| self.add_products(&part.segment, &terms, dots))?;
         let norm = vector.norm();
         dots.iter_mut()
             .zip(norms)
             .for_each(|(dot, theirs)| *dot = if *theirs > 0.0 { cosine(*dot, norm, *theirs) } else { 0.0 });
         Ok(dots)
+    }
+
+    fn add_products(&self, segment: &Segment, terms: &[(u32, f64)], dots: &mut [f64]) -> Checked<()> {
+        let (table, entries, tf) = (segment.table(Field::Vector), segment.entries(), self.statistics.tf);
+        for &(ordinal, factor) in terms {
+            table.postings(ordinal)?.for_each_block(|holders, counts| {
+                tf.for_each(
+                    holders,
+                    counts,
+                    |entry| entries[entry as usize].words,
+                    |entry, tf| dots[entry as usize] += factor * tf,
+                );
+            });
+        }
+        Ok(())
     }
 }
 
