@@ -62,7 +62,7 @@ pub use folder::{DocPath, Watching};
 pub use insight::Progress;
 pub use insight::duplicates::{DEFAULT_THRESHOLD, Duplicate, DuplicateKind, Duplicates, Likeness};
 pub use insight::keywords::Keyword;
-pub use insight::links::Links;
+pub use insight::links::{Linked, Links};
 pub use insight::outline::Branch;
 pub use insight::similar::Similar;
 pub use insight::suggest::{FolderSuggestion, Suggestions, TagSuggestion};

@@ -7,33 +7,34 @@ use super::Format;
 use crate::text::fold;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Link {
-    /// `[[Name]]` or `[[folder/Name]]`.
-    Wiki(String),
-    /// `[text](../path.md)`.
-    Path(String),
+pub(crate) struct Link {
+    target: String,
+    /// `[[Name]]` or `[[folder/Name]]`, which may be anywhere, and not `[text](../path.md)`.
+    is_name: bool,
+    /// What follows the `#`; empty if nothing does.
+    pub heading: String,
 }
 
 impl Link {
     /// None for a URL or a place in the same note.
     pub(super) fn new(destination: &str, is_wiki: bool) -> Option<Self> {
-        let target = destination.split('#').next()?.trim_end_matches('\\').trim();
-        match target {
-            "" => None,
-            _ if is_wiki && !target.starts_with('.') => Some(Self::Wiki(target.to_owned())),
-            _ if target.contains(':') || target.starts_with("//") => None,
-            _ => Some(Self::Path(percent_decode_str(target).decode_utf8_lossy().into_owned())),
-        }
+        let (target, heading) = destination.split_once('#').unwrap_or((destination, ""));
+        let target = target.trim_end_matches('\\').trim();
+        let is_name = is_wiki && !target.starts_with('.');
+        let [decoded, heading] = [target, heading]
+            .map(|part| if is_name { part.into() } else { percent_decode_str(part).decode_utf8_lossy().into() });
+        let is_url = !is_name && (target.contains(':') || target.starts_with("//"));
+        (!target.is_empty() && !is_url).then_some(Self { target: decoded, is_name, heading })
     }
 
     /// The name that this link calls, when it stands in a note in `folder`.
     pub fn name(&self, folder: &str) -> String {
-        let path = match self {
-            Self::Wiki(name) => return without_extension(name),
-            Self::Path(path) => path,
-        };
-        let mut parts: Vec<_> = folder.split('/').filter(|part| !part.is_empty() && !path.starts_with('/')).collect();
-        for part in path.split('/') {
+        if self.is_name {
+            return without_extension(&self.target);
+        }
+        let mut parts: Vec<_> =
+            folder.split('/').filter(|part| !part.is_empty() && !self.target.starts_with('/')).collect();
+        for part in self.target.split('/') {
             match part {
                 "" | "." => {}
                 ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),

@@ -277,6 +277,7 @@ fn describe(space: Space, form: &str, stems: &[std::borrow::Cow<str>]) -> Checke
     let is_generic = GENERIC_NOUNS.contains(&form);
     let is_junk = is_filler(form) && !is_generic
         || is_adverb
+        || corpus.analyzer.is_miscut(form)
         || digits > letters && form.starts_with(char::is_numeric)
         || digits > 4
         || form.len() > 40

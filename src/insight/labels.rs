@@ -34,12 +34,12 @@ pub(crate) fn label(space: Space, documents: &[DocId], limit: usize) -> Checked<
         if keywords.len() == limit {
             break;
         }
-        if is_telling(text) {
+        if is_telling(&space.corpus.analyzer, text) {
             let sample = Subject::Indexed(doc).sample(&space.corpus.index)?;
             let written = spellings(&space.corpus.analyzer, &sample.marked, &[text]).remove(0);
             keywords.extend(
                 written
-                    .filter(|word| is_telling(&word.to_lowercase()))
+                    .filter(|word| is_telling(&space.corpus.analyzer, &word.to_lowercase()))
                     .map(|text| Keyword { text, weight: score / norm }),
             );
         }

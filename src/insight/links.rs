@@ -4,16 +4,28 @@ use crate::document::Link;
 use crate::error::Checked;
 use crate::folder::DocPath;
 use crate::index::{DocId, Field, Index, Label};
-use crate::text::fold;
+use crate::text::{Analyzer, Role, fold};
 
 /// A note's links in both directions. Links to nothing are left out.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Links {
-    /// The notes that it links to, in the order written, each with its title.
-    pub outgoing: Vec<(DocPath, String)>,
-    /// The notes that link to it, by path, each with its title.
-    pub incoming: Vec<(DocPath, String)>,
+    /// The notes that it links to, in the order written.
+    pub outgoing: Vec<Linked>,
+    /// The notes that link to it, by path.
+    pub incoming: Vec<Linked>,
+}
+
+/// The note at the other end of a link.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Linked {
+    /// Relative to the folder.
+    pub path: DocPath,
+    /// From the front matter, the first heading or the file name.
+    pub title: String,
+    /// Of the heading that the link names, in the stored text.
+    pub(crate) offset: Option<usize>,
 }
 
 fn labelled(index: &Index, label: Label) -> Checked<Vec<DocId>> {
@@ -56,11 +68,28 @@ fn other_names(index: &Index, doc: DocId) -> Checked<Vec<String>> {
     Ok(meta.aliases.iter().chain(&meta.title).map(|name| fold(name)).collect())
 }
 
+fn linked(index: &Index, doc: DocId, heading: &str) -> Checked<Linked> {
+    let mut offset = None;
+    if !heading.is_empty() {
+        // `#Cone 6` and `#cone-6` have one key.
+        let (marked, wanted) = (index.stored(doc)?.whole()?, Analyzer::phrase_key(heading));
+        let headings = marked.blocks().filter(|block| block[0].role == Role::Heading);
+        let mut ranges = headings.map(|block| block[0].start as usize..block[block.len() - 1].end as usize);
+        offset =
+            ranges.find(|range| Analyzer::phrase_key(&marked.text[range.clone()]) == wanted).map(|range| range.start);
+    }
+    Ok(Linked { path: index.path(doc), title: index.title(doc)?, offset })
+}
+
 pub(crate) fn links(index: &Index, doc: DocId) -> Checked<Links> {
     let (path, mut outgoing, mut incoming) = (index.path(doc), Vec::new(), Vec::new());
     let mut seen = foldhash::HashSet::from_iter([doc]);
     for link in index.stored(doc)?.meta.links {
-        outgoing.extend(resolve(index, &link.name(&path.parent().text()), doc)?.filter(|target| seen.insert(*target)));
+        if let Some(target) =
+            resolve(index, &link.name(&path.parent().text()), doc)?.filter(|target| seen.insert(*target))
+        {
+            outgoing.push(linked(index, target, &link.heading)?);
+        }
     }
     for name in [Link::names_of(&path.text()), other_names(index, doc)?].concat() {
         for from in labelled(index, Label::LinkTo(&name))? {
@@ -71,8 +100,5 @@ pub(crate) fn links(index: &Index, doc: DocId) -> Checked<Links> {
     }
     incoming.sort_by_key(|from| index.path_bytes(*from));
     incoming.dedup();
-    let describe = |documents: Vec<DocId>| {
-        documents.into_iter().map(|doc| Ok((index.path(doc), index.title(doc)?))).collect::<Checked<_>>()
-    };
-    Ok(Links { outgoing: describe(outgoing)?, incoming: describe(incoming)? })
+    Ok(Links { outgoing, incoming: incoming.into_iter().map(|from| linked(index, from, "")).collect::<Checked<_>>()? })
 }

@@ -56,8 +56,8 @@ pub(crate) fn similar(space: Space, subject: Subject, limit: usize) -> Result<Ve
         products.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut terms =
             products.iter().take(4 * SHARED_WORDS).map(|(term, _)| space.text(*term)).collect::<Checked<Vec<_>>>()?;
-        if terms.iter().any(|term| is_telling(term)) {
-            terms.retain(|term| is_telling(term));
+        if terms.iter().any(|term| is_telling(&space.corpus.analyzer, term)) {
+            terms.retain(|term| is_telling(&space.corpus.analyzer, term));
         }
         terms.truncate(SHARED_WORDS);
         shared.push(terms);

@@ -1,53 +1,43 @@
 //! From terms back to words as a document writes them.
 
-use crate::text::{Analyzer, Kind, Marked, is_filler, is_unspaced, scan, stem};
+use super::votes::Votes;
+use crate::text::{Analyzer, Kind, Marked, Word, is_filler, is_unspaced, scan, stem};
 
 /// Whether a term can stand for a subject on its own.
-pub(super) fn is_telling(term: &str) -> bool {
+pub(super) fn is_telling(analyzer: &Analyzer, term: &str) -> bool {
     term.chars().nth(1).is_some()
         && term.chars().filter(|c| c.is_alphabetic()).count() > term.chars().filter(|c| c.is_numeric()).count()
         && !is_filler(term)
-}
-
-/// The better of two spellings of one word: a capital that only starts a sentence gives way.
-pub(super) fn prefer<'a>(known: &'a str, other: &'a str) -> &'a str {
-    let is_capitalised = known.starts_with(char::is_uppercase) && other.starts_with(char::is_lowercase);
-    if is_capitalised && known.eq_ignore_ascii_case(other) { other } else { known }
+        && !analyzer.is_miscut(term)
 }
 
 /// How the text writes each term. One that it lacks comes back as None.
 pub(super) fn spellings(analyzer: &Analyzer, marked: &Marked, terms: &[&str]) -> Vec<Option<String>> {
     // Most Chinese stands in the text just as it was indexed, and needs no cutting.
-    let mut found: Vec<_> = terms
-        .iter()
-        .map(|term| (term.starts_with(is_unspaced) && marked.text.contains(term)).then_some(*term))
-        .collect();
-    let is_missing = |found: &[Option<&str>], unspaced| {
-        terms.iter().zip(found).any(|(t, f)| f.is_none() && t.starts_with(is_unspaced) == unspaced)
-    };
-    let (needs_cutting, needs_scanning) = (is_missing(&found, true), is_missing(&found, false));
-    let mut note = |word: &str, start: usize, end: usize| {
+    let is_as_indexed: Vec<_> =
+        terms.iter().map(|term| term.starts_with(is_unspaced) && marked.text.contains(term)).collect();
+    let mut votes = vec![Votes::default(); terms.len()];
+    let mut note = |word: Word| {
         // A stem keeps all but the last letters of its word.
         let may_match =
-            |term: &str| word.as_bytes().starts_with(&term.as_bytes()[..term.len().saturating_sub(2).max(1)]);
-        for (_, found) in terms.iter().zip(&mut found).filter(|(term, _)| may_match(term) && stem(word) == **term) {
-            *found = Some(found.map_or(&marked.text[start..end], |known| prefer(known, &marked.text[start..end])));
+            |term: &str| word.text.as_bytes().starts_with(&term.as_bytes()[..term.len().saturating_sub(2).max(1)]);
+        for (_, votes) in terms.iter().zip(&mut votes).filter(|(term, _)| may_match(term) && stem(word.text) == **term)
+        {
+            votes.add(&marked.text, word.start..word.end, word.role, word.step);
         }
     };
-    if needs_cutting {
-        analyzer.words(marked, &mut |word| note(word.text, word.start, word.end));
-    } else if needs_scanning {
+    if terms.iter().zip(&is_as_indexed).any(|(term, is_as_indexed)| term.starts_with(is_unspaced) && !is_as_indexed) {
+        analyzer.words(marked, &mut note);
+    } else if is_as_indexed.contains(&false) {
         scan(&marked.text, &marked.spans, false, &mut |token| {
-            (token.kind == Kind::Word).then(|| note(token.text, token.start, token.end)).unwrap_or(())
+            if token.kind == Kind::Word {
+                note(Word::from(token));
+            }
         });
     }
-    // A wrapped Chinese word has a line end, or markup, inside it.
-    let tidy = |written: &str| {
-        if written.starts_with(is_unspaced) {
-            written.chars().filter(|c| !c.is_ascii()).collect()
-        } else {
-            written.into()
-        }
+    let written = |((term, is_as_indexed), votes): ((&&str, bool), Votes)| match is_as_indexed {
+        true => Some(term.to_string()),
+        false => Some(marked.readable(votes.winner(&marked.text)?, &mut Vec::new())),
     };
-    found.into_iter().map(|written| written.map(tidy)).collect()
+    terms.iter().zip(is_as_indexed).zip(votes).map(written).collect()
 }

@@ -39,6 +39,12 @@ pub(super) fn parse(value: &str, now: &ZonedDateTime) -> Option<Range<i64>> {
     })
 }
 
+/// Whether typing on could still make a date or an age of this.
+pub(super) fn may_become_one(value: &str) -> bool {
+    let last = value.rsplit("..").next().unwrap_or(value).trim_start_matches(['<', '>', '=', '.']);
+    last.starts_with(char::is_numeric) || ["today", "yesterday", "今天", "昨天"].iter().any(|day| day.starts_with(last))
+}
+
 fn when(text: &str, now: &ZonedDateTime) -> Option<When> {
     let period = |first: Date, length: Span| {
         let midnight = |date: Date| Some(date.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp().as_second());

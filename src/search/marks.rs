@@ -57,6 +57,11 @@ impl Marker {
         for (signal, pattern) in &self.levels[level] {
             tokens.find(pattern, &mut |range| marks.push(Mark { range, signal: *signal }));
         }
+        // A match in a link target or other markup is shown only for want of one in the text.
+        let is_in_text = |mark: &Mark| marked.spans_within(mark.range.start..mark.range.start + 1).next().is_some();
+        let in_text: foldhash::HashSet<_> =
+            marks.iter().filter(|mark| is_in_text(mark)).map(|mark| mark.signal).collect();
+        marks.retain(|mark| !in_text.contains(&mark.signal) || is_in_text(mark));
         marks.sort_by_key(|mark| mark.range.start);
         marks
     }

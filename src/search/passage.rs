@@ -56,12 +56,14 @@ pub(super) fn best_window(places: &[Place], width: u32, worth: impl Fn(usize, u3
     // Whole numbers, so that adding and taking away leaves no rounding behind.
     const SCALE: f32 = 65_536.0;
     let worth = |signal, count| if count == 0 { 0 } else { (worth(signal, count) * SCALE) as i64 };
+    let is_spare = |signal: usize, counts: &[u32]| worth(signal, counts[signal]) == worth(signal, counts[signal] - 1);
     let mut counts = vec![0; places.iter().map(|(_, signal)| signal + 1).max().unwrap_or(0)];
     let (mut start, mut sum, mut best) = (0, 0, (0..0, -1));
     for (at, &(position, signal)) in places.iter().enumerate() {
         counts[signal] += 1;
         sum += worth(signal, counts[signal]) - worth(signal, counts[signal] - 1);
-        while position - places[start].0 > width {
+        // A place also leaves when it adds nothing, so that a snippet starts where the words come together.
+        while position - places[start].0 > width || start < at && is_spare(places[start].1, &counts) {
             let leaving = places[start].1;
             counts[leaving] -= 1;
             sum -= worth(leaving, counts[leaving] + 1) - worth(leaving, counts[leaving]);

@@ -8,7 +8,7 @@ use super::filter;
 use super::matching::{Matches, Searcher};
 use super::pattern::{Pattern, Reach};
 use super::query::{self, Atom, Term};
-use super::rescue::{self, Rescue};
+use super::rescue::{self, Rescue, RescueKind};
 use super::units::{Unit, phrase, units};
 use crate::document::Format;
 use crate::error::Checked;
@@ -48,6 +48,8 @@ pub(super) struct Choice {
     pub pattern: Pattern,
     pub matches: Arc<Matches>,
     pub weight: f32,
+    /// How many documents it counts as being in.
+    pub df: usize,
 }
 
 pub(super) enum Condition {
@@ -113,12 +115,14 @@ impl Planner<'_> {
         let next = self.plan.signals.len();
         let number = *self.known.entry(key).or_insert(next);
         if number == next {
-            let choice = |(label, pattern, weight)| {
-                Ok(Choice { label, matches: self.searcher.matches(&pattern)?, pattern, weight })
-            };
-            self.plan
-                .signals
-                .push(Signal { origin, choices: choices.into_iter().map(choice).collect::<Checked<_>>()? });
+            let mut all = Vec::<Choice>::new();
+            for (label, pattern, weight) in choices {
+                let matches = self.searcher.matches(&pattern)?;
+                // The commonest guess is the likeliest, so a rare one may not win by being rare.
+                let df = all.first().filter(|_| origin == Origin::Rescued).map_or(matches.len(), |first| first.df);
+                all.push(Choice { label, pattern, matches, weight, df });
+            }
+            self.plan.signals.push(Signal { origin, choices: all });
         }
         Ok(Condition::Signal(number))
     }
@@ -175,22 +179,41 @@ impl Planner<'_> {
             ways[at].extend(condition);
             at += group.len();
         }
-        self.pairs(units, &is_needed)?;
-        for found in rescue::find(self.searcher, units)? {
-            let choices = found
-                .patterns
-                .into_iter()
-                .zip(&found.rescue.found)
-                .map(|(pattern, label)| (label.clone(), pattern, RESCUED));
+        // The query as it was most likely meant.
+        let mut meant = units.to_vec();
+        for rescue::Found { units: range, rescue, patterns } in rescue::find(self.searcher, units)? {
+            let is_guess = rescue.kind != RescueKind::Synonym;
+            let weights = (1..).map(|rank| if is_guess { RESCUED / rank as f32 } else { RESCUED });
+            let choices = rescue
+                .found
+                .iter()
+                .cloned()
+                .zip(patterns)
+                .zip(weights)
+                .map(|((label, pattern), weight)| (label, pattern, weight));
             if let Condition::Signal(number) = self.signal(Origin::Rescued, choices.collect())? {
-                ways[found.units]
-                    .iter_mut()
-                    .filter(|ways| !ways.is_empty())
-                    .for_each(|ways| ways.push(Condition::Signal(number)));
+                for ways in ways[range.clone()].iter_mut().filter(|ways| !ways.is_empty()) {
+                    // Mistyped characters that merely occur somewhere are not the word.
+                    ways.retain(|way| rescue.kind != RescueKind::Homophone || self.is_rescue(way));
+                    ways.push(Condition::Signal(number));
+                }
             }
-            self.plan.rescues.push(found.rescue);
+            if is_guess
+                && range.len() == 1
+                && !rescue.found[0].contains(' ')
+                && !rescue::is_in_folder(self.searcher, &meant[range.start])?
+            {
+                meant[range.start] =
+                    Unit { text: rescue.found[0].clone(), is_open: false, ..units[range.start].clone() };
+            }
+            self.plan.rescues.push(rescue);
         }
+        self.pairs(&meant, &is_needed)?;
         Ok(ways.into_iter().filter(|ways| !ways.is_empty()).map(Condition::Any).collect())
+    }
+
+    fn is_rescue(&self, condition: &Condition) -> bool {
+        matches!(condition, Condition::Signal(number) if self.plan.signals[*number].origin == Origin::Rescued)
     }
 
     fn word(&mut self, unit: &Unit, origin: Origin) -> Checked<Condition> {

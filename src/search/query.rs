@@ -89,7 +89,7 @@ fn take_atom<'a>(rest: &mut &'a str) -> Option<Atom<'a>> {
         Some("tag") => Term::Filter(Filter::Tag(value.trim_start_matches(['#', '＃']))),
         Some(_) => match dates::parse(value, &jiff::ZonedDateTime::now()) {
             Some(range) => Term::Filter(Filter::Modified(range)),
-            None if is_open => return None,
+            None if is_open && dates::may_become_one(value) => return None,
             None => Term::Words(&whole[..whole.len() - rest.len()]),
         },
         None if quoted.is_some() => Term::Phrase(value),

@@ -133,7 +133,7 @@ impl<'a> Ranking<'a> {
     }
 
     fn idf(&self, choice: &Choice) -> f32 {
-        let (documents, df) = (self.searcher.corpus.index.totals().documents as f32, choice.matches.len() as f32);
+        let (documents, df) = (self.searcher.corpus.index.totals().documents as f32, choice.df as f32);
         ((documents - df + 0.5) / (df + 0.5)).ln_1p()
     }
 
@@ -279,13 +279,7 @@ impl<'a> Ranking<'a> {
                     (choice, found, choice.weight * self.idf(choice) * strength(found, damping))
                 });
                 if let Some((choice, found, score)) = scores.max_by(|a, b| a.2.total_cmp(&b.2)) {
-                    add(
-                        &choice.label,
-                        weighted_count(found).into(),
-                        choice.matches.len(),
-                        self.idf(choice).into(),
-                        score.into(),
-                    );
+                    add(&choice.label, weighted_count(found).into(), choice.df, self.idf(choice).into(), score.into());
                 }
             }
         }

@@ -41,6 +41,12 @@ pub(crate) struct Word<'a> {
     pub role: Role,
 }
 
+impl<'a> From<Token<'a>> for Word<'a> {
+    fn from(Token { text, start, end, step, role, .. }: Token<'a>) -> Self {
+        Self { text, start, end, step, role }
+    }
+}
+
 impl Analyzer {
     /// `previous` lends its loaded dictionary if that has not changed.
     pub fn new(lists: &WordLists, previous: Option<&Self>) -> Self {
@@ -112,6 +118,13 @@ impl Analyzer {
         }
     }
 
+    /// Whether jieba has only guessed at this word, and stuck a function word to it: 库中, 和子.
+    pub fn is_miscut(&self, word: &str) -> bool {
+        word.contains(|c| "的了和与或在是将把被就也都中上时来".contains(c))
+            && word.chars().count() == 2
+            && !self.jieba().has_word(word)
+    }
+
     /// Starts loading the built-in dictionary, for a program that will soon need it.
     pub fn preload() {
         std::thread::spawn(Jieba::new);
@@ -133,7 +146,7 @@ impl Analyzer {
         scan(&marked.text, &marked.spans, false, &mut |token| {
             cutter.feed(&token, emit);
             if token.kind == Kind::Word {
-                emit(Word { text: token.text, start: token.start, end: token.end, step: token.step, role: token.role });
+                emit(token.into());
             }
         });
         cutter.flush(emit);

@@ -90,7 +90,10 @@ impl Marked {
             // Markup shows only where it holds a match.
             let is_marked = marks.iter().any(|mark| at <= mark.start && mark.start < start);
             let has_space = self.text[at..start].contains(char::is_whitespace);
-            shown.push((at..if is_marked { start } else { at }, has_space, span.opens_block));
+            let is_gloss = self.text[at..start].contains("<rt>") || self.text[at..start].contains("&nbsp;");
+            // `&amp;` starts with the character that it stands for.
+            let shown_end = if is_marked { start } else { at + usize::from(&self.text[at..start] == "&amp;") };
+            shown.push((at..shown_end, has_space, span.opens_block || is_gloss));
             shown.push((start..if span.role == Role::Data { start } else { end }, false, false));
             at = end;
         }

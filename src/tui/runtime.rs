@@ -98,6 +98,8 @@ impl Runtime {
         self.in_background(|library| Ok(Answer::History(history::load(library))));
         let mut is_warm = false;
         loop {
+            // Asked, since no event comes for a resize while another program has the terminal.
+            self.model.screen = self.screen.area()?;
             self.workers.ask(self.model.settle(), std::mem::take(&mut self.has_folder_changed));
             let (model, now) = (&self.model, jiff::Timestamp::now().as_second());
             self.screen.draw(model.looks.interface.mouse, |frame| view::draw(frame, model, now))?;
@@ -177,8 +179,6 @@ impl Runtime {
                     .map(|()| deed)
                 }),
             }
-            // The window may have been resized while another program had it.
-            self.model.screen = self.screen.area()?;
         }
         Ok(())
     }

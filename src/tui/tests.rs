@@ -145,7 +145,10 @@ fn random_keys_clicks_sizes_and_file_changes_never_panic() {
                 model.receive(answer);
                 workers.ask(model.settle(), false);
             }
-            let mut terminal = Terminal::new(TestBackend::new(model.screen.width, model.screen.height)).unwrap();
+            // The terminal may shrink before the model hears of it.
+            let shrink = if random.u32(..20) == 0 { 9 } else { 1 };
+            let mut terminal =
+                Terminal::new(TestBackend::new(model.screen.width / shrink, model.screen.height / shrink)).unwrap();
             let frame = terminal.draw(|frame| view::draw(frame, &model, 0)).unwrap();
             assert!(
                 frame.buffer.content.iter().all(|cell| !cell.symbol().contains(crate::display::is_unsafe)),

@@ -150,7 +150,7 @@ fn links_resolve_by_name_path_and_alias_in_both_directions() {
         ("d.md", "text"),
     ]);
     let folder = Library::open(&notes.root, &notes.options()).unwrap().snapshot();
-    let paths = |links: Vec<(riffle::DocPath, String)>| Vec::from_iter(links.iter().map(|(path, _)| path.to_string()));
+    let paths = |links: Vec<riffle::Linked>| links.iter().map(|link| link.path.to_string()).collect::<Vec<_>>();
     let links = |path: &str| folder.links(&path.into()).unwrap();
     assert_eq!(paths(links("a.md").outgoing), ["sub/Big Plan.md", "sub/my list.md", "c.md"]);
     assert_eq!(paths(links("a.md").incoming), ["sub/my list.md"]);

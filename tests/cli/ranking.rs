@@ -125,3 +125,26 @@ fn cosine_ranking_is_the_cosine_with_the_querys_vector() {
         assert!((hits[at]["score"].as_f64().unwrap() - similar[at]["cosine"].as_f64().unwrap()).abs() < 1e-9);
     }
 }
+
+#[test]
+fn the_commonest_guess_ranks_first_and_guessed_words_gain_by_standing_together() {
+    let notes = Notes::new(&[
+        ("apart.md", "编译 很慢，先看 日志，再换 内核"),
+        ("together.md", "内核 编译 很慢，先看 日志，再换"),
+        ("rare.md", "内核 便宜"),
+    ]);
+    assert_eq!(notes.ranked("neihe bianyi "), ["together.md", "apart.md", "rare.md"]);
+}
+
+#[test]
+fn mistyped_characters_that_occur_apart_do_not_outrank_the_homophone() {
+    let notes = Notes::new(&[("meant.md", "如何避免死锁"), ("chance.md", "死记硬背太琐碎")]);
+    assert_eq!(notes.whole("死琐"), ["meant.md"]);
+}
+
+#[test]
+fn a_snippet_starts_where_the_words_come_together_and_shows_no_link_target_without_need() {
+    let notes = Notes::new(&[("a.md", "A kiln.\n\nThen the [kiln](kiln.md) shelf &amp; post.")]);
+    let hit = notes.best("kiln shelf ");
+    assert_eq!((&hit["snippet"], &hit["line"]), (&"Then the kiln shelf & post.".into(), &3.into()));
+}

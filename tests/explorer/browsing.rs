@@ -123,3 +123,12 @@ fn a_cleared_query_comes_back_by_yank_and_from_the_history() {
     tty.send(CTRL_U).send("clay").send(CTRL_U).send("dou").see("❯ dou ");
     tty.send("\x12").see("❯ proof dough");
 }
+
+#[test]
+fn a_link_to_a_heading_opens_there() {
+    let long = format!("# Kiln\n\n{}## Cone 6\n\nHold for ten minutes.", "Filler.\n\n".repeat(80));
+    let notes = Notes::new(&[("a.md", "heron [how](kiln.md#cone-6)"), ("kiln.md", &long)]);
+    let mut tty = Tty::explore(&notes);
+    tty.send("heron\x0c").see("→ Kiln");
+    tty.send("\r").see("│ Hold for ten minutes.");
+}

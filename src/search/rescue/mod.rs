@@ -107,20 +107,29 @@ pub(super) fn find(searcher: Searcher, units: &[Unit]) -> Checked<Vec<Found>> {
             by_pinyin = spelled(searcher, &letters, is_open && !is_english, !is_english)?;
         }
         let is_whole_pinyin = !by_pinyin.is_empty() && pinyin::looks_like_pinyin(&letters, false);
+        let holders = |guesses: &Guesses| {
+            guesses.first().map_or(Ok(0), |(_, best)| searcher.matches(best).map(|found| found.len()))
+        };
+        let pinyin_holders = holders(&by_pinyin)?;
         add(RescueKind::Pinyin, by_pinyin);
         if let [unit] = window
             && unit.text.chars().all(char::is_alphabetic)
             && !unit.is_unspaced()
             && !is_known(unit)?
         {
-            add(RescueKind::Spelling, near_spellings(searcher, unit, is_whole_pinyin)?);
+            let spellings = near_spellings(searcher, unit, is_whole_pinyin)?;
+            // Half-typed pinyin is always near some rare string of letters.
+            if holders(&spellings)? >= pinyin_holders {
+                add(RescueKind::Spelling, spellings);
+            }
         }
     }
     Ok(all)
 }
 
-fn is_in_folder(searcher: Searcher, unit: &Unit) -> Checked<bool> {
-    Ok(!searcher.matches(&searcher.forms(&unit.text)?)?.is_empty()
+pub(super) fn is_in_folder(searcher: Searcher, unit: &Unit) -> Checked<bool> {
+    let whole = if unit.is_unspaced() { Pattern::characters(&unit.text) } else { searcher.forms(&unit.text)? };
+    Ok(!searcher.matches(&whole)?.is_empty()
         || unit.is_open && !searcher.matches(&Pattern::Prefix(unit.text.clone()))?.is_empty())
 }
 

@@ -202,8 +202,10 @@ impl Model {
                 path.into_iter().for_each(|path| self.jump_to_document(path));
             }
             (_, Pane::Links) => {
-                let path = details.links.get(details.links_cursor.at).map(|link| link.path.clone());
-                path.into_iter().for_each(|path| self.jump_to_document(path));
+                if let Some(note) = details.links.get(details.links_cursor.at).map(|link| link.note.clone()) {
+                    self.jump_to_document(note.path.clone());
+                    self.preview.arrival = note.offset.map(|offset| (note.path, offset));
+                }
             }
             (_, pane @ (Pane::Folders | Pane::Tags)) => {
                 let tree = if pane == Pane::Folders { &mut self.outline.folders } else { &mut self.outline.tags };
@@ -245,7 +247,7 @@ impl Model {
     fn copy(&mut self, as_link: bool) -> Option<Effect> {
         let path = match (self.view, self.focus) {
             (View::Search, Pane::Similar) => &self.details.similar.get(self.details.similar_cursor.at)?.path,
-            (View::Search, Pane::Links) => &self.details.links.get(self.details.links_cursor.at)?.path,
+            (View::Search, Pane::Links) => &self.details.links.get(self.details.links_cursor.at)?.note.path,
             (View::Search, _) => &self.results.selected()?.path,
             (View::Duplicates, _) => self.duplicates.pair()?[0],
             (View::Topics, _) => {

@@ -2,11 +2,10 @@
 
 use super::cursor::Cursor;
 use crate::tui::ask::Answer;
-use crate::{DocPath, Keyword, Similar, Suggestions};
+use crate::{DocPath, Keyword, Linked, Similar, Suggestions};
 
 pub(in crate::tui) struct LinkRow {
-    pub path: DocPath,
-    pub title: String,
+    pub note: Linked,
     pub is_backlink: bool,
 }
 
@@ -46,15 +45,14 @@ impl Details {
         match answer {
             Answer::Keywords(path, keywords, links) => {
                 let is_same = self.keywords_of.replace(path.clone()) == Some(path);
-                let rows = |links: Vec<_>, is_backlink| {
-                    links.into_iter().map(move |(path, title)| LinkRow { path, title, is_backlink })
-                };
+                let rows =
+                    |links: Vec<_>, is_backlink| links.into_iter().map(move |note| LinkRow { note, is_backlink });
                 let links = rows(links.outgoing, false).chain(rows(links.incoming, true)).collect();
                 replace(&mut self.keywords, &mut self.keywords_cursor, keywords, is_same, |keyword| {
                     keyword.text.clone()
                 });
                 replace(&mut self.links, &mut self.links_cursor, links, is_same, |link| {
-                    (link.path.clone(), link.is_backlink)
+                    (link.note.path.clone(), link.is_backlink)
                 });
             }
             Answer::Similar(path, similar, has_words) => {

@@ -37,6 +37,8 @@ pub(in crate::tui) struct Preview {
     pub top: usize,
     /// The offset of the current match.
     pub current: usize,
+    /// Where to open a document that is about to be selected, in place of its match.
+    pub arrival: Option<(DocPath, usize)>,
     /// The document, what marks it, and its hit's offset.
     subject: Option<(DocPath, Arc<Marker>, usize)>,
     around: usize,
@@ -58,8 +60,9 @@ impl Preview {
         if !is_same
             || self.subject.as_ref().is_some_and(|(.., offset)| *offset == self.current && *offset != hit.offset)
         {
-            self.go_to(hit.offset, Target::Match);
-            self.current = hit.offset;
+            self.current =
+                self.arrival.take().filter(|(path, _)| *path == hit.path).map_or(hit.offset, |(_, offset)| offset);
+            self.go_to(self.current, Target::Match);
         }
         self.subject = Some((hit.path.clone(), Arc::clone(marker), hit.offset));
     }

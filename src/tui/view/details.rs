@@ -100,7 +100,7 @@ pub(super) fn links(model: &Model, inside: Rect) -> Panel {
     let lines = list(model, Pane::Links, (&details.links, details.links_cursor), inside, |link, style, room| {
         [vec![
             Span::styled(if link.is_backlink { "← " } else { "→ " }, theme.accent),
-            cell(&link.title, room.saturating_sub(2), style),
+            cell(&link.note.title, room.saturating_sub(2), style),
         ]]
     });
     let when_empty = theme.say(

@@ -18,6 +18,10 @@ use parts::Panel;
 
 /// `now` is in seconds since 1970.
 pub(super) fn draw(frame: &mut Frame, model: &Model, now: i64) {
+    // The terminal has just been resized, and the event that says so is on its way.
+    if frame.area() != model.screen {
+        return;
+    }
     let areas = model.areas();
     bars::header(frame, model, areas.header);
     for &(pane, area) in &areas.panes {
