@@ -58,18 +58,13 @@ impl<'a> Table<'a> {
         Ok(self.pages.get(self.sections.sketches.range())?.as_chunks().0)
     }
 
-    fn first_from(&self, key: &str) -> Checked<u32> {
-        // Keys differ within a few bytes, sooner than a call to `memcmp` would pay.
-        partition(0..self.len(), |at| Ok(self.key_bytes(at)?.iter().lt(key.as_bytes())))
-    }
-
     pub fn find(&self, key: &str) -> Checked<Option<u32>> {
-        let ordinal = self.first_from(key)?;
+        let ordinal = partition(0..self.len(), |at| Ok(self.key_bytes(at)? < key.as_bytes()))?;
         Ok((ordinal < self.len() && self.key_bytes(ordinal)? == key.as_bytes()).then_some(ordinal))
     }
 
     pub fn starting_with(&self, prefix: &str) -> Checked<Range<u32>> {
-        let start = self.first_from(prefix)?;
+        let start = partition(0..self.len(), |at| Ok(self.key_bytes(at)? < prefix.as_bytes()))?;
         Ok(start..partition(start..self.len(), |at| Ok(self.key_bytes(at)?.starts_with(prefix.as_bytes())))?)
     }
 }

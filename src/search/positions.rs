@@ -114,7 +114,6 @@ fn grow(candidates: &[Candidate], lists: &[Sorted], distances: RangeInclusive<i6
         while let Some(block) = rest.first().and_then(|next| list.block_reaching(next_block, first(next).max(0) as u32))
         {
             let len = list.decode_block(block, &mut buffer);
-            buffer[len..].fill(u32::MAX);
             let (values, highest) = (&buffer[..len], i64::from(buffer[len - 1]));
             let mut near = &rest[..gallop(rest, |candidate| first(candidate) <= highest)];
             // Those that reach past this block stay for the next.
@@ -123,12 +122,8 @@ fn grow(candidates: &[Candidate], lists: &[Sorted], distances: RangeInclusive<i6
             // The shorter side looks itself up in the longer. A prefix opens many short lists.
             if near.len() <= 2 * len {
                 for candidate in near {
-                    let wanted = first(candidate).max(0) as u32;
-                    let from = &values[buffer.partition_point(|value| *value < wanted)..];
-                    // No branch on whether the nearest is in reach: it could not be predicted.
-                    grown.push(Candidate { edge: from[0], ..*candidate });
-                    grown.truncate(grown.len() - usize::from(i64::from(from[0]) > last(candidate)));
-                    for &edge in from[1..].iter().take_while(|value| i64::from(**value) <= last(candidate)) {
+                    let from = &values[values.partition_point(|value| i64::from(*value) < first(candidate))..];
+                    for &edge in from.iter().take_while(|value| i64::from(**value) <= last(candidate)) {
                         grown.push(Candidate { edge, ..*candidate });
                     }
                 }
