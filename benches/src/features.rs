@@ -15,6 +15,7 @@ use crate::table::{megabytes, time};
 const MOST_FOR_ALL: usize = 50_000;
 
 type Ask = fn(&Snapshot, &Note) -> riffle::Result<()>;
+type AskOfFolder<'a> = &'a dyn Fn() -> riffle::Result<()>;
 
 const PER_DOCUMENT: [(&str, Ask); 5] = [
     ("keywords", |snapshot, note| snapshot.keywords(note, 10).map(drop)),
@@ -106,7 +107,7 @@ fn per_document(stage: &Stage) -> Result<()> {
 fn whole_folder(stage: &Stage) -> Result<()> {
     let (library, path) = (stage.library()?, &stage.paths[0]);
     let (snapshot, progress) = (library.snapshot(), Progress::default());
-    let features: [(&str, bool, &dyn Fn() -> riffle::Result<()>); 7] = [
+    let features: [(&str, bool, AskOfFolder); 7] = [
         ("index", true, &|| {
             library.refresh();
             Ok(())

@@ -17,7 +17,7 @@ mod writer;
 
 pub(crate) use builder::{Builder, File};
 pub(crate) use cache::{Cache, Manifest};
-pub(crate) use codec::{BLOCK, Postings, Sorted};
+pub(crate) use codec::{BLOCK, Sorted};
 pub(crate) use labels::Label;
 pub(crate) use layout::{Entry, Field, Occurrences};
 pub(crate) use merge::{Purge, merge, plan_merge};

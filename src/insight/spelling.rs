@@ -38,7 +38,9 @@ pub(super) fn spellings(analyzer: &Analyzer, marked: &Marked, terms: &[&str]) ->
         analyzer.words(marked, &mut |word| note(word.text, word.start, word.end));
     } else if needs_scanning {
         scan(&marked.text, &marked.spans, false, &mut |token| {
-            (token.kind == Kind::Word).then(|| note(token.text, token.start, token.end)).unwrap_or(())
+            if token.kind == Kind::Word {
+                note(token.text, token.start, token.end);
+            }
         });
     }
     // A wrapped Chinese word has a line end, or markup, inside it.

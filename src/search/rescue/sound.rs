@@ -55,7 +55,7 @@ fn as_words(words: impl IntoIterator<Item = String>) -> impl Iterator<Item = (St
 
 /// What the letters spell: one word, or with `may_join` several in a row.
 pub(super) fn spelled(searcher: Searcher, typed: &str, is_open: bool, may_join: bool) -> Checked<Guesses> {
-    if !pinyin::looks_like_pinyin(typed, is_open) && !(may_join && pinyin::is_syllable(typed)) {
+    if !(pinyin::looks_like_pinyin(typed, is_open) || may_join && pinyin::is_syllable(typed)) {
         return Ok(Vec::new());
     }
     // Each list holds the guesses for one word.
