@@ -11,7 +11,7 @@ const FAN_IN: usize = 8;
 /// Everything below this size counts as one size.
 const SMALLEST: usize = 64 << 10;
 /// Bounds a merge's memory, and the cost of purging one deleted note.
-const LARGEST: usize = 96 << 20;
+const LARGEST: usize = 128 << 20;
 /// Fresh segments are left as they are until there are this many of them.
 const LARGE_SEGMENTS_TOLERATED: usize = 16;
 
