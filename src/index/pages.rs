@@ -62,6 +62,12 @@ impl Pages {
         Ok(Self::new(id, Bytes::Mapped(map), pages, false))
     }
 
+    /// For bytes that this process has just written: checking them would only fill its memory.
+    pub fn trusted(self) -> Self {
+        self.is_checked.iter().for_each(|flag| flag.store(true, Relaxed));
+        self
+    }
+
     fn new(id: SegmentId, bytes: Bytes, pages: usize, is_checked: bool) -> Self {
         Self { id, bytes, is_checked: (0..pages).map(|_| is_checked.into()).collect(), is_damaged: false.into() }
     }
