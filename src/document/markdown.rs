@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::plain::{self, push_text};
-use super::{Document, Link, Meta, front_matter, tidy_title};
+use super::{Cue, Document, Link, Meta, front_matter, tidy_title};
 use crate::text::{Role, Span};
 
 pub(crate) const MARKDOWN_OPTIONS: Options = Options::ENABLE_TABLES
@@ -35,6 +35,8 @@ pub(super) fn parse(text: String) -> Document {
     let marked = plain::finish(text, spans);
     meta.title = meta.title.or_else(|| tidy_title(&title));
     meta.tags.extend(plain::tags(&marked));
+    meta.cues.sort_unstable();
+    meta.cues.dedup();
     Document { marked, meta }
 }
 
@@ -64,6 +66,7 @@ impl Reader {
         }
         match event {
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+                self.cue(Cue::Site, dest_url.split_once("://").map_or("", |(_, rest)| rest));
                 self.meta.links.extend(Link::new(&dest_url, matches!(link_type, LinkType::WikiLink { .. })));
             }
             Event::Start(Tag::Image { link_type: LinkType::WikiLink { .. }, dest_url, .. }) => {
@@ -85,7 +88,12 @@ impl Reader {
                         }
                         Some(Role::Heading)
                     }
-                    Tag::CodeBlock(_) => Some(Role::Code),
+                    Tag::CodeBlock(kind) => {
+                        if let CodeBlockKind::Fenced(info) = kind {
+                            self.cue(Cue::Language, &info);
+                        }
+                        Some(Role::Code)
+                    }
                     _ => None,
                 };
             }
@@ -99,6 +107,12 @@ impl Reader {
             Event::Html(_) => self.read_html(text, range),
             _ => {}
         }
+    }
+
+    /// The name is the first word of `text`.
+    fn cue(&mut self, kind: Cue, text: &str) {
+        let name = text.split(|c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c)).next().unwrap_or_default();
+        self.meta.cues.extend((1..=64).contains(&name.len()).then(|| (kind, name.to_ascii_lowercase())));
     }
 
     fn push(&mut self, range: Range<usize>, role: Role) {

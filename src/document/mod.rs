@@ -40,11 +40,22 @@ pub(crate) struct Meta {
     pub aliases: Vec<String>,
     pub tags: Vec<String>,
     pub links: Vec<Link>,
+    /// In order, with no repeats.
+    pub cues: Vec<(Cue, String)>,
     /// Whether the stored text is Markdown, whatever the file was.
     pub is_markdown: bool,
     /// Named only when it is not UTF-8.
     pub encoding: Option<String>,
     pub origins: Origins,
+}
+
+/// Markup that hints at a note's subject.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Cue {
+    /// Of a fenced block of code.
+    Language,
+    /// The host of a link.
+    Site,
 }
 
 /// Where the stored text came from. Each list ascends by offset into the text.

@@ -130,6 +130,7 @@ impl<'a> Builder<'a> {
                 });
             }
         }
+        meta.cues.iter().for_each(|(kind, name)| label(Label::Cue(*kind, name)));
         meta.tags.iter().for_each(|tag| label(Label::Tag(tag)));
         meta.links.iter().for_each(|link| label(Label::LinkTo(&link.name(&folder.text()))));
 

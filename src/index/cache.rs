@@ -93,8 +93,8 @@ impl Cache {
     /// Writes a segment out and maps it, so that its bytes can leave the heap.
     pub fn store(&self, segment: &Segment) -> io::Result<Segment> {
         let file = self.write_atomically(&self.path_of(segment.id()), segment.pages.raw())?;
-        let mapped =
-            Segment::new(Pages::map(segment.id(), &file)?.trusted()).map_err(|_| io::Error::other("it does not read back"))?;
+        let mapped = Segment::new(Pages::map(segment.id(), &file)?.trusted())
+            .map_err(|_| io::Error::other("it does not read back"))?;
         self.hold(segment.id(), file);
         Ok(mapped)
     }

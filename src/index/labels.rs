@@ -1,5 +1,6 @@
 //! Keys that describe a document as a whole. They share one table, told apart by their first byte.
 
+use crate::document::Cue;
 use crate::text::{Analyzer, fold};
 
 #[derive(Clone, Copy)]
@@ -11,6 +12,7 @@ pub(crate) enum Label<'a> {
     Title(&'a str),
     /// A Chinese word of those, which pinyin must find though no vector holds it.
     TitleWord(&'a str),
+    Cue(Cue, &'a str),
 }
 
 impl Label<'_> {
@@ -20,6 +22,8 @@ impl Label<'_> {
             Self::LinkTo(name) => format!(">{name}"),
             Self::Title(title) => format!("={}", Analyzer::phrase_key(title)),
             Self::TitleWord(word) => word.to_owned(),
+            Self::Cue(Cue::Language, name) => format!("`{name}"),
+            Self::Cue(Cue::Site, name) => format!("@{name}"),
         }
     }
 }

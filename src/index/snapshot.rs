@@ -1,10 +1,11 @@
 //! The index at one moment: segments, and which of their entries are dead.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::layout::Entry;
+use super::layout::{Entry, Field};
 use super::segment::Segment;
 use super::stored::Stored;
 use crate::error::Checked;
@@ -168,6 +169,22 @@ impl Index {
 
     pub fn document(&self, path: &DocPath) -> Option<DocId> {
         self.find(path).filter(|doc| self.entry(*doc).is_document())
+    }
+
+    /// The keys of the label table that start so, each with the live documents that have it.
+    pub fn labelled(&self, start: &str) -> Checked<BTreeMap<&str, Vec<DocId>>> {
+        let mut labels = BTreeMap::<_, Vec<_>>::new();
+        for part in &self.parts {
+            let table = part.segment.table(Field::Label);
+            for ordinal in table.starting_with(start)? {
+                let documents = labels.entry(table.key(ordinal)?).or_default();
+                table
+                    .postings(ordinal)?
+                    .for_each(|entry, _| documents.extend(part.is_live(entry).then_some(DocId(part.base + entry))));
+            }
+        }
+        labels.retain(|_, documents| !documents.is_empty());
+        Ok(labels)
     }
 
     /// Other ids stay valid.

@@ -1,5 +1,6 @@
 //! What a note is about and what belongs with it, as functions of a corpus.
 
+mod cues;
 pub(crate) mod duplicates;
 pub(crate) mod keywords;
 pub(crate) mod labels;

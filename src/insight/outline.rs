@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::Checked;
 use crate::folder::DocPath;
-use crate::index::{DocId, Field, Index, Label};
+use crate::index::{DocId, Index, Label};
 use crate::text::fold;
 
 /// Each subfolder with the documents directly in it, in order of path.
@@ -22,22 +22,14 @@ pub(crate) fn folders(index: &Index) -> BTreeMap<DocPath, Vec<DocId>> {
 
 /// Each tag, as its first document writes it, with its documents in order of path.
 pub(crate) fn tags(index: &Index) -> Checked<Vec<(String, Vec<DocId>)>> {
-    let (mut tags, start) = (BTreeMap::<&str, Vec<_>>::new(), Label::Tag("").key());
-    for part in index.parts() {
-        let table = part.segment.table(Field::Label);
-        for ordinal in table.starting_with(&start)? {
-            let documents = tags.entry(&table.key(ordinal)?[start.len()..]).or_default();
-            table
-                .postings(ordinal)?
-                .for_each(|entry, _| documents.extend(part.is_live(entry).then_some(DocId(part.base + entry))));
-        }
-    }
-    let as_written = |(tag, mut documents): (&str, Vec<DocId>)| {
+    let start = Label::Tag("").key();
+    let as_written = |(key, mut documents): (&str, Vec<DocId>)| {
         documents.sort_by_key(|doc| index.path_bytes(*doc));
+        let tag = &key[start.len()..];
         let written = index.stored(documents[0])?.meta.tags.into_iter().find(|written| fold(written) == tag);
         Ok((written.unwrap_or_else(|| tag.into()), documents))
     };
-    tags.into_iter().filter(|(_, documents)| !documents.is_empty()).map(as_written).collect()
+    index.labelled(&start)?.into_iter().map(as_written).collect()
 }
 
 /// A subfolder or a tag, with the number of documents in it and below it.

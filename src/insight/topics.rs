@@ -5,7 +5,9 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Progress;
+use super::cues::Cues;
 use super::labels::label;
+use crate::document::Cue;
 use crate::error::{Checked, Result};
 use crate::folder::DocPath;
 use crate::index::DocId;
@@ -87,12 +89,20 @@ fn rows(space: Space, documents: &[DocId], progress: &Progress) -> Result<(Vec<R
     shared.truncate(VOCABULARY);
     let mut columns = vec![None; holders.len()];
     (0..).zip(&shared).for_each(|(column, term)| columns[*term] = Some(column));
-    for row in &mut rows {
+    // Sites would group a folder of clippings by where they came from.
+    let cues = Cues::new(&space.corpus.index, &[Cue::Language])?;
+    for (row, doc) in rows.iter_mut().zip(documents) {
         row.retain_mut(|(term, _)| columns[*term as usize].map(|column| *term = column).is_some());
-        let norm = row.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-        row.iter_mut().for_each(|(_, weight)| *weight /= norm);
+        normalize(row);
+        row.extend(cues.of(*doc).iter().map(|(cue, weight)| (shared.len() as u32 + cue, *weight as f32)));
+        normalize(row);
     }
-    Ok((rows, shared.len()))
+    Ok((rows, shared.len() + cues.len()))
+}
+
+fn normalize(row: &mut Row) {
+    let norm = row.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
+    row.iter_mut().for_each(|(_, weight)| *weight /= norm);
 }
 
 /// Raises the summed lengths of the topics' sums, which is the summed cosine of each document to

@@ -7,7 +7,7 @@ use super::query::Filter;
 use super::request::Scope;
 use crate::error::Checked;
 use crate::folder::DocPath;
-use crate::index::{DocId, Field, Index, Label};
+use crate::index::{DocId, Index, Label};
 use crate::text::fold;
 
 fn set_of(index: &Index, documents: impl Iterator<Item = DocId>) -> FixedBitSet {
@@ -49,18 +49,12 @@ pub(super) fn documents(searcher: Searcher, filter: &Filter, is_open: bool) -> C
 
 /// The documents with a tag, or with one nested below it.
 fn tagged(index: &Index, tag: &str, is_prefix: bool) -> Checked<FixedBitSet> {
-    let (wanted, mut set) = (Label::Tag(tag.trim_end_matches('/')).key(), FixedBitSet::with_capacity(index.capacity()));
-    for part in index.parts() {
-        let table = part.segment.table(Field::Label);
-        for ordinal in table.starting_with(&wanted)? {
-            if is_prefix || table.key_bytes(ordinal)?.get(wanted.len()).is_none_or(|next| *next == b'/') {
-                table
-                    .postings(ordinal)?
-                    .for_each(|entry, _| set.set((part.base + entry) as usize, part.is_live(entry)));
-            }
-        }
-    }
-    Ok(set)
+    let wanted = Label::Tag(tag.trim_end_matches('/')).key();
+    let is_wanted = |key: &str| is_prefix || key[wanted.len()..].bytes().next().is_none_or(|next| next == b'/');
+    Ok(set_of(
+        index,
+        index.labelled(&wanted)?.into_iter().filter(|(key, _)| is_wanted(key)).flat_map(|(_, documents)| documents),
+    ))
 }
 
 pub(super) fn in_scope(index: &Index, scope: &Scope) -> Checked<Option<FixedBitSet>> {

@@ -21,7 +21,7 @@ const TOGETHER: f32 = 0.25;
 /// A title or name that is exactly the query.
 const WHOLE_TITLE: f32 = 0.5;
 const RESCUED: f32 = 0.5;
-/// Words count as together with up to this many others between them.
+/// Words count as near with up to this many others between them.
 const NEAR: u32 = 3;
 
 /// What a signal stands for.
@@ -283,14 +283,24 @@ impl Planner<'_> {
                     continue;
                 };
                 let touch = from == at || from + 1 == at && unit.touches(&units[from]);
-                let (reach, space) =
-                    if touch { (Reach::TOUCHING, "") } else { (Reach::past_words(NEAR + (at - from - 1) as u32), " ") };
+                let pair = |label: String, reach| {
+                    (
+                        label,
+                        Pattern::Sequence(vec![(Reach::TOUCHING, first.clone()), (reach, element.clone())]),
+                        TOGETHER,
+                    )
+                };
+                // Side by side is the rarer, and so the better, of the two.
+                let between = (at - from).saturating_sub(1) as u32;
+                let choices = match touch {
+                    true => vec![pair(format!("{first_label}{label} together"), Reach::TOUCHING)],
+                    false => vec![
+                        pair(format!("{first_label} {label} together"), Reach::past_words(between)),
+                        pair(format!("{first_label} near {label}"), Reach::past_words(between + NEAR)),
+                    ],
+                };
                 if (is_needed[from] || is_needed[at]) && !(unit.is_tied && from + 1 == at) {
-                    let pair = Pattern::Sequence(vec![(Reach::TOUCHING, first), (reach, element)]);
-                    self.signal(
-                        Origin::Bonus,
-                        vec![(format!("{first_label}{space}{label} together"), pair, TOGETHER)],
-                    )?;
+                    self.signal(Origin::Bonus, choices)?;
                 }
             }
         }

@@ -100,6 +100,9 @@ impl Screen {
     /// Hands the terminal and the keyboard to another program while `run` runs.
     pub fn lend<T>(&mut self, run: impl FnOnce() -> T) -> io::Result<T> {
         IS_KEYBOARD_WANTED.store(true, SeqCst);
+        // The signal for a resize is the one thing that wakes the thread which waits for a key.
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGWINCH)?;
         let keyboard = KEYBOARD.lock();
         IS_KEYBOARD_WANTED.store(false, SeqCst);
         restore();
@@ -155,10 +158,9 @@ fn read_events() -> io::Result<Vec<Event>> {
         thread::yield_now();
     }
     let (_keyboard, mut events) = (KEYBOARD.lock(), Vec::new());
-    // A read cannot be interrupted, so it waits only a moment at a time.
-    while events.len() < 256
-        && event::poll(if events.is_empty() { Duration::from_millis(100) } else { Duration::from_micros(1) })?
-    {
+    // Only on Unix can `lend` interrupt a wait. Each one that runs out costs a millisecond of spinning.
+    let patience = if cfg!(unix) { Duration::from_secs(5) } else { Duration::from_millis(100) };
+    while events.len() < 256 && event::poll(if events.is_empty() { patience } else { Duration::from_micros(1) })? {
         events.push(event::read()?);
     }
     Ok(events)

@@ -1,5 +1,7 @@
 //! One numbering for the terms of all segments, with their live document frequencies.
 
+use std::cmp::Ordering;
+
 use crate::error::Checked;
 use crate::index::{Field, Index, Table};
 
@@ -34,29 +36,32 @@ fn head(key: &[u8]) -> u64 {
 impl Vocabulary {
     pub fn new(index: &Index) -> Checked<Self> {
         let tables: Vec<Table> = index.parts().iter().map(|part| part.segment.table(Field::Vector)).collect();
+        // There are millions of these in a large folder, so each is kept small.
         let mut all = Vec::with_capacity(tables.iter().map(|table| table.len() as usize).sum());
         for (part, table) in (0u32..).zip(&tables) {
             for ordinal in 0..table.len() {
-                let key = table.key_bytes(ordinal)?;
-                all.push((
-                    head(key),
-                    key.get(8..).unwrap_or_default(),
-                    (part, ordinal),
-                    table.postings(ordinal)?.len() as u32,
-                ));
+                all.push((head(table.key_bytes(ordinal)?), (part, ordinal)));
             }
         }
+        // Every key has just been checked.
+        let key = |(part, ordinal): (u32, u32)| tables[part as usize].key_bytes(ordinal).unwrap_or_default();
+        let order = |a: &(u64, (u32, u32)), b: &(u64, (u32, u32))| {
+            let is_whole = a.0 as u8 == 0;
+            a.0.cmp(&b.0).then_with(|| if is_whole { Ordering::Equal } else { key(a.1).cmp(key(b.1)) })
+        };
         // The stable sort merges the runs that are there already.
-        all.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+        all.sort_by(order);
         let ids = tables.iter().map(|table| Vec::with_capacity(table.len() as usize)).collect();
         let mut this =
             Self { ids, df: Vec::new(), starts: vec![0], places: Vec::with_capacity(all.len()), heads: Vec::new() };
-        for same in all.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            for (_, _, place, _) in same {
-                this.ids[place.0 as usize].push(TermId(this.df.len() as u32));
-                this.places.push(*place);
+        for same in all.chunk_by(|a, b| order(a, b).is_eq()) {
+            let mut df = 0;
+            for &(_, (part, ordinal)) in same {
+                df += tables[part as usize].postings(ordinal)?.len() as u32;
+                this.ids[part as usize].push(TermId(this.df.len() as u32));
+                this.places.push((part, ordinal));
             }
-            this.df.push(same.iter().map(|(.., df)| df).sum());
+            this.df.push(df);
             this.heads.push(same[0].0);
             this.starts.push(this.places.len() as u32);
         }
@@ -87,10 +92,10 @@ impl Vocabulary {
         }
         while !alike.is_empty() {
             let term = TermId(alike.start.midpoint(alike.end) as u32);
-            match if text.len() < 8 { std::cmp::Ordering::Equal } else { self.text(index, term)?.cmp(text) } {
-                std::cmp::Ordering::Less => alike.start = term.index() + 1,
-                std::cmp::Ordering::Greater => alike.end = term.index(),
-                std::cmp::Ordering::Equal => return Ok((self.df[term.index()] > 0).then_some(term)),
+            match if text.len() < 8 { Ordering::Equal } else { self.text(index, term)?.cmp(text) } {
+                Ordering::Less => alike.start = term.index() + 1,
+                Ordering::Greater => alike.end = term.index(),
+                Ordering::Equal => return Ok((self.df[term.index()] > 0).then_some(term)),
             }
         }
         Ok(None)

@@ -13,7 +13,7 @@ use crate::tui::theme::FAINT;
 use crate::{Keyword, Similar};
 
 /// A folder or tag is suggested only from this score on.
-const WORTH_SUGGESTING: f64 = 0.1;
+const WORTH_SUGGESTING: f64 = 0.07;
 
 pub(super) fn keywords(model: &Model, inside: Rect) -> Panel {
     let (theme, details) = (&model.looks.theme, &model.details);
