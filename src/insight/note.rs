@@ -37,6 +37,14 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The cosine with every document, by `DocId`; zero with itself.
+    pub fn cosines(self, space: Space, vector: &Vector) -> Checked<Vec<f64>> {
+        match self {
+            Self::Indexed(doc) => space.cosines_with_others(doc, vector),
+            Self::Outside(..) => space.cosines(vector),
+        }
+    }
+
     pub fn document(self, index: &Index) -> Checked<Cow<'a, Document>> {
         match self {
             Self::Indexed(doc) => {

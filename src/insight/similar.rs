@@ -8,7 +8,7 @@ use super::{Progress, Subject};
 use crate::error::{Checked, Result};
 use crate::folder::DocPath;
 use crate::index::DocId;
-use crate::vector::{Space, Vector, move_best_to_front};
+use crate::vector::{Space, TermId, Vector, move_best_to_front};
 
 const SHARED_WORDS: usize = 5;
 /// How many close neighbours are compared word for word, to tell copies from notes on one template.
@@ -31,8 +31,7 @@ pub struct Similar {
 }
 
 pub(crate) fn nearest(space: Space, subject: Subject, vector: &Vector, limit: usize) -> Checked<Vec<(DocId, f64)>> {
-    let (index, mut cosines) = (&space.corpus.index, space.cosines(vector)?);
-    subject.doc().inspect(|doc| cosines[doc.index()] = 0.0);
+    let (index, cosines) = (&space.corpus.index, subject.cosines(space, vector)?);
     let mut found: Vec<_> = (0..).map(DocId).zip(cosines).filter(|(_, cosine)| *cosine > 0.0).collect();
     let order = |a: &(DocId, f64), b: &(DocId, f64)| {
         b.1.total_cmp(&a.1).then_with(|| index.path_bytes(a.0).cmp(index.path_bytes(b.0)))
@@ -53,9 +52,13 @@ pub(crate) fn similar(space: Space, subject: Subject, limit: usize) -> Result<Ve
     for (doc, _) in &found {
         let other = space.vector(*doc)?;
         let mut products: Vec<_> = vector.products(&other).collect();
-        products.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut terms =
-            products.iter().take(4 * SHARED_WORDS).map(|(term, _)| space.text(*term)).collect::<Checked<Vec<_>>>()?;
+        let heaviest_first = |a: &(TermId, f64), b: &(TermId, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if products.len() > 4 * SHARED_WORDS {
+            products.select_nth_unstable_by(4 * SHARED_WORDS, heaviest_first);
+            products.truncate(4 * SHARED_WORDS);
+        }
+        products.sort_unstable_by(heaviest_first);
+        let mut terms = products.iter().map(|(term, _)| space.text(*term)).collect::<Checked<Vec<_>>>()?;
         if terms.iter().any(|term| is_telling(&space.corpus.analyzer, term)) {
             terms.retain(|term| is_telling(&space.corpus.analyzer, term));
         }

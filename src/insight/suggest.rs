@@ -80,7 +80,7 @@ impl Classes {
             Subject::Indexed(doc) => self.cues.of(doc).clone(),
             Subject::Outside(_, document, _) => self.cues.of_outside(&document.meta),
         };
-        let mut products = space.cosines(&vector)?;
+        let mut products = subject.cosines(space, &vector)?;
         self.cues.add_products(&cues, &mut products);
         subject.doc().inspect(|doc| products[doc.index()] = 0.0);
         let mut nearest = products.clone();

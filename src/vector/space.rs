@@ -62,6 +62,7 @@ pub(super) struct Statistics {
     is_kept: Vec<bool>,
     /// By document. Zero for a dead one.
     norms: std::sync::OnceLock<Checked<Vec<f64>>>,
+    last_cosines: std::sync::Mutex<Option<(DocId, Vec<f64>)>>,
 }
 
 impl Statistics {
@@ -86,7 +87,7 @@ impl Statistics {
         let idf =
             vocabulary.df.iter().zip(&is_kept).map(|(df, is_kept)| if *is_kept { of_df(*df) } else { 0.0 }).collect();
         let tf = TermFrequency::new(weighting.tf, totals.words.max(1) as f64 / f64::from(totals.documents.max(1)));
-        Ok(Self { vocabulary, tf, idf, is_kept, norms: Default::default() })
+        Ok(Self { vocabulary, tf, idf, is_kept, norms: Default::default(), last_cosines: Default::default() })
     }
 }
 
@@ -241,6 +242,19 @@ impl<'a> Space<'a> {
             .zip(norms)
             .for_each(|(dot, theirs)| *dot = if *theirs > 0.0 { cosine(*dot, norm, *theirs) } else { 0.0 });
         Ok(dots)
+    }
+
+    /// The same for a document and its own vector, with zero for itself. The last answer is kept,
+    /// since the explorer wants it for both neighbours and filing.
+    pub fn cosines_with_others(&self, doc: DocId, vector: &Vector) -> Checked<Vec<f64>> {
+        if let Some((_, known)) = self.statistics.last_cosines.lock().unwrap().as_ref().filter(|(last, _)| *last == doc)
+        {
+            return Ok(known.clone());
+        }
+        let mut cosines = self.cosines(vector)?;
+        cosines[doc.index()] = 0.0;
+        *self.statistics.last_cosines.lock().unwrap() = Some((doc, cosines.clone()));
+        Ok(cosines)
     }
 
     fn add_products(&self, segment: &Segment, terms: &[(u32, f64)], dots: &mut [f64]) -> Checked<()> {

@@ -122,8 +122,8 @@ fn details(snapshot: &Snapshot, reply: &Reply, path: &DocPath, is_outdated: &(dy
     let send =
         |step: &dyn Fn() -> Result<Answer>| if is_outdated() { Ok(()) } else { step().map(|answer| reply(answer)) };
     thread::scope(|scope| {
-        let other = scope.spawn(|| send(&keywords).and_then(|()| send(&suggestions)));
-        send(&similar).and(other.join().unwrap_or(Ok(())))
+        let other = scope.spawn(|| send(&keywords));
+        send(&similar).and_then(|()| send(&suggestions)).and(other.join().unwrap_or(Ok(())))
     })
 }
 
