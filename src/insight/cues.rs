@@ -16,10 +16,12 @@ const LENGTH: f64 = 0.3;
 pub(super) type CueVector = Vec<(u32, f64)>;
 
 pub(super) struct Cues {
-    /// Those that several documents share, in order, each with its holders.
+    /// Those that several documents share, in order, each with its ascending holders.
     shared: Vec<(String, Vec<DocId>)>,
     /// By document.
     vectors: Vec<CueVector>,
+    /// By cue: its weight in each holder.
+    weights: Vec<Vec<f64>>,
     documents: u32,
     kinds: &'static [Cue],
 }
@@ -40,8 +42,15 @@ impl Cues {
         (0..)
             .zip(&shared)
             .for_each(|(number, (_, documents))| documents.iter().for_each(|doc| numbers[doc.index()].push(number)));
-        let mut this = Self { shared, vectors: Vec::new(), documents: index.totals().documents, kinds };
+        let mut this = Self {
+            weights: vec![Vec::new(); shared.len()],
+            shared,
+            vectors: Vec::new(),
+            documents: index.totals().documents,
+            kinds,
+        };
         this.vectors = numbers.iter().map(|numbers| this.weigh(numbers)).collect();
+        this.vectors.iter().flatten().for_each(|(number, weight)| this.weights[*number as usize].push(*weight));
         Ok(this)
     }
 
@@ -66,10 +75,8 @@ impl Cues {
     /// Adds the dot product with every document's cues.
     pub fn add_products(&self, vector: &CueVector, sums: &mut [f64]) {
         for &(number, weight) in vector {
-            for doc in &self.shared[number as usize].1 {
-                sums[doc.index()] +=
-                    self.of(*doc).iter().find(|(own, _)| *own == number).map_or(0.0, |(_, theirs)| weight * theirs);
-            }
+            let holders = self.shared[number as usize].1.iter().zip(&self.weights[number as usize]);
+            holders.for_each(|(doc, theirs)| sums[doc.index()] += weight * theirs);
         }
     }
 

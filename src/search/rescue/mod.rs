@@ -100,6 +100,7 @@ pub(super) fn find(searcher: Searcher, units: &[Unit]) -> Checked<Vec<Found>> {
         if letters.bytes().all(|b| b.is_ascii_lowercase())
             && (window.len() == 1 || window.iter().all(is_syllable))
             && has_chinese(searcher)?
+            && !(window.len() == 1 && is_common(searcher, &window[0])?)
         {
             // A word of the folder is taken for pinyin only when it spells whole words.
             let is_english =
@@ -131,6 +132,12 @@ pub(super) fn is_in_folder(searcher: Searcher, unit: &Unit) -> Checked<bool> {
     let whole = if unit.is_unspaced() { Pattern::characters(&unit.text) } else { searcher.forms(&unit.text)? };
     Ok(!searcher.matches(&whole)?.is_empty()
         || unit.is_open && !searcher.matches(&Pattern::Prefix(unit.text.clone()))?.is_empty())
+}
+
+/// Whoever types what so many documents have means that, though the letters could be pinyin.
+fn is_common(searcher: Searcher, unit: &Unit) -> Checked<bool> {
+    let typed = if unit.is_open { Pattern::Prefix(unit.text.clone()) } else { searcher.forms(&unit.text)? };
+    Ok(searcher.matches(&typed)?.len() >= (searcher.corpus.index.totals().documents as usize / 100).max(50))
 }
 
 fn synonyms(searcher: Searcher, typed: &str) -> Checked<Guesses> {
