@@ -186,7 +186,8 @@ impl Runtime {
     fn in_background(&self, work: impl FnOnce(&Library) -> Result<Answer> + Send + 'static) {
         let (library, messages) = (Arc::clone(&self.library), self.messages.clone());
         thread::spawn(move || {
-            messages.send(Message::Answer(work(&library).unwrap_or_else(|error| Answer::Failed(error.to_string()))))
+            let _ = messages
+                .send(Message::Answer(work(&library).unwrap_or_else(|error| Answer::Failed(error.to_string()))));
         });
     }
 

@@ -26,15 +26,13 @@ impl Highlighter {
         self.0.lock().unwrap().get(block).cloned()
     }
 
-    /// Says whether the block got any colour.
-    pub fn learn(&self, block: Block) -> bool {
+    pub fn learn(&self, block: Block) {
         let colors: Colors = colors(&block.0, &block.1).unwrap_or_default().into();
         let mut known = self.0.lock().unwrap();
         if known.len() > REMEMBERED {
             known.clear();
         }
-        known.insert(block, Arc::clone(&colors));
-        !colors.is_empty()
+        known.insert(block, colors);
     }
 }
 

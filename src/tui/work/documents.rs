@@ -33,8 +33,14 @@ struct Open {
     path: DocPath,
     hash: u64,
     document: Document,
-    /// In the whole of it, for this marker.
-    matches: Option<(Arc<Marker>, Vec<Range<usize>>, Arc<[usize]>)>,
+    matches: Option<Matches>,
+}
+
+/// In the whole document.
+struct Matches {
+    marker: Arc<Marker>,
+    ranges: Vec<Range<usize>>,
+    starts: Arc<[usize]>,
 }
 
 impl Reader {
@@ -44,14 +50,13 @@ impl Reader {
             let (own, painter, latest) = (own.clone(), Arc::clone(&highlighter), Arc::clone(&latest));
             let colors = Lane::new(move |blocks: Vec<Block>, is_outdated| {
                 thread::sleep(if blocks.is_empty() { Duration::ZERO } else { REST });
-                let learned = blocks
-                    .into_iter()
-                    .take_while(|_| !is_outdated())
-                    .take(200)
-                    .map(|block| painter.learn(block))
-                    .count();
+                let mut has_learned = false;
+                for block in blocks.into_iter().take_while(|_| !is_outdated()).take(200) {
+                    painter.learn(block);
+                    has_learned = true;
+                }
                 if let (true, Some(own), Some(ask @ Ask::Page(_))) =
-                    (learned > 0, own.upgrade(), &*latest.lock().unwrap())
+                    (has_learned, own.upgrade(), &*latest.lock().unwrap())
                 {
                     own.send(ask.clone());
                 }
@@ -119,7 +124,7 @@ fn page(
             .document(&ask.path)
             .map(|(document, hash)| open.insert(Open { path: ask.path.clone(), hash, document, matches: None }))?,
     };
-    if open.matches.as_ref().is_none_or(|(marker, ..)| *marker != ask.marker) {
+    if open.matches.as_ref().is_none_or(|known| known.marker != ask.marker) {
         let (marked, (window, _)) = (&open.document.marked, window(&open.document.marked, ask.around));
         if marked.text.len() > 4 * window.len() {
             // A huge document is shown first, and its matches are counted afterwards.
@@ -135,13 +140,9 @@ fn page(
             return Ok(Vec::new());
         }
         let starts = ranges.iter().map(|range| range.start).collect();
-        open.matches = Some((Arc::clone(&ask.marker), ranges, starts));
+        open.matches = Some(Matches { marker: Arc::clone(&ask.marker), ranges, starts });
     }
-    Ok(open
-        .matches
-        .as_ref()
-        .map(|(_, ranges, starts)| send(&open.document, ranges, Arc::clone(starts)))
-        .unwrap_or_default())
+    Ok(open.matches.as_ref().map(|all| send(&open.document, &all.ranges, Arc::clone(&all.starts))).unwrap_or_default())
 }
 
 fn difference(snapshot: &Snapshot, ask: &DiffAsk) -> Result<Diff> {
