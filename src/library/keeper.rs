@@ -24,6 +24,8 @@ const TICK: Duration = Duration::from_millis(500);
 /// How often progress is reported.
 const BUSY_TICK: Duration = Duration::from_millis(100);
 
+const HEAD_START: Duration = Duration::from_millis(20);
+
 pub(super) enum Message {
     Changed(Change),
     Built(Box<Built>),
@@ -115,8 +117,12 @@ impl Keeper {
         // On a thread of its own, since another folder may lie on a mount that does not answer.
         let (caches, (cleared, is_cleared)) = (settings::cache_directory(&self.options), mpsc::channel::<()>());
         thread::spawn(move || (caches.as_deref().map(Cache::clear_orphans), drop(cleared)));
+        // The walk takes every core, so cached results get a head start, unless someone is waiting.
+        let head_start = if self.listener.is_some() && self.index.capacity() > 0 { HEAD_START } else { Duration::ZERO };
+        let first = inbox.recv_timeout(head_start).ok();
+        let mut is_closing = matches!(first, Some(Message::Close));
         self.reconcile(vec![DocPath::default()]);
-        let mut is_closing = false;
+        first.into_iter().for_each(|message| self.receive(message));
         loop {
             self.act(is_closing);
             // A command finishes its merges, or they would never happen. An explorer leaves at once.

@@ -148,3 +148,12 @@ fn a_snippet_starts_where_the_words_come_together_and_shows_no_link_target_witho
     let hit = notes.best("kiln shelf ");
     assert_eq!((&hit["snippet"], &hit["line"]), (&"Then the kiln shelf & post.".into(), &3.into()));
 }
+
+#[test]
+fn neighbours_count_once_when_the_last_word_is_both_a_word_and_a_prefix() {
+    let notes = Notes::new(&[("a.md", "solar panel"), ("b.md", "panel panels panelling")]);
+    let hit = &notes.json(&["search", "--explain", "solar panel"])["hits"][0];
+    let pair =
+        hit["explain"].as_array().unwrap().iter().find(|share| share["term"].as_str().unwrap().contains("solar "));
+    assert_eq!(pair.unwrap()["tf"], 1.0);
+}
