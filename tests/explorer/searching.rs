@@ -119,7 +119,7 @@ fn escape_sequences_in_files_names_and_pastes_never_reach_the_terminal() {
 fn escape_keeps_the_query_and_right_accepts_a_completion() {
     let notes = Notes::new(&[("a.md", "kiln #pottery/firing"), ("b.md", "kiln")]);
     let mut tty = Tty::explore(&notes);
-    tty.send("kiln #po").see("#pottery");
+    tty.send("kiln #po").see("❯ kiln #pottery");
     tty.send(RIGHT).send(" ").until("accepted", |screen| screen.cursor_position() == (1, 17));
     tty.send("\t").see("scroll");
     tty.send(ESCAPE).lose("scroll");

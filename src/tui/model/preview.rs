@@ -42,6 +42,10 @@ pub(in crate::tui) struct Preview {
     /// The document, what marks it, and its hit's offset.
     subject: Option<(DocPath, Arc<Marker>, usize)>,
     around: usize,
+    /// The furthest that `top` can go on this page.
+    last_top: usize,
+    /// Rows scrolled past the edge of the window, to be made up when the next one is in.
+    owed: isize,
     target: Option<Target>,
     ask: Option<PageAsk>,
 }
@@ -75,7 +79,7 @@ impl Preview {
         if !is_at_hand || target == Target::Match {
             self.around = offset;
         }
-        self.target = Some(target);
+        (self.target, self.owed) = (Some(target), 0);
     }
 
     pub fn toggle(&mut self, mode: Mode) {
@@ -87,6 +91,12 @@ impl Preview {
         match (by, &self.page) {
             (isize::MIN, _) => self.go_to(0, Target::Start),
             (isize::MAX, Some(page)) => self.go_to(page.length, Target::End),
+            (_, Some(page)) if self.mode == Mode::Text => {
+                let wanted = self.top as isize + self.owed + by;
+                self.top = wanted.clamp(0, self.last_top as isize) as usize;
+                let has_more = if wanted < 0 { page.window.start > 0 } else { page.window.end < page.length };
+                self.owed = if has_more { wanted - self.top as isize } else { 0 };
+            }
             _ => self.top = self.top.saturating_add_signed(by),
         }
     }
@@ -152,6 +162,7 @@ impl Preview {
         if is_scrolled {
             self.top = if self.target.take().is_some() { 0 } else { self.top.min(200) };
         } else if let Some(page) = &self.page {
+            self.last_top = page.rows.len().saturating_sub(height.max(1));
             let row = page.rows.partition_point(|row| row.offset <= self.current).saturating_sub(1);
             self.top = match self.target.take_if(|_| Some(&page.ask) == self.ask.as_ref()) {
                 Some(Target::Match) if !is_summary && (page.window.start > 0 || row + LEAD >= height) => {
@@ -161,7 +172,7 @@ impl Preview {
                 Some(Target::End) => usize::MAX,
                 None => self.top,
             }
-            .min(page.rows.len().saturating_sub(height.max(1)));
+            .min(self.last_top);
         }
         self.ask.clone()
     }
@@ -174,7 +185,10 @@ impl Preview {
         let moved =
             self.page.as_ref().filter(|old| old.window.start != page.window.start || old.ask.width != page.ask.width);
         if let Some(offset) = moved.and_then(|old| old.rows.get(self.top)).map(|row| row.offset) {
-            self.top = page.rows.partition_point(|row| row.offset < offset);
+            self.top = page
+                .rows
+                .partition_point(|row| row.offset < offset)
+                .saturating_add_signed(std::mem::take(&mut self.owed));
         }
         self.page = Some(page);
     }
