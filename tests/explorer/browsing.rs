@@ -32,14 +32,6 @@ fn back_and_forward_retrace_jumps_to_neighbours_links_and_keywords() {
     let notes = studio();
     let mut tty = Tty::explore(&notes);
     tty.send("kiln ").see("╭ pottery/kiln.md");
-    // Until then, the pane may still hold the neighbours of the note that was selected before.
-    tty.until("its nearest neighbour", |screen| {
-        text(screen)
-            .lines()
-            .skip_while(|line| !line.contains("╭ Similar"))
-            .nth(1)
-            .is_some_and(|row| row.contains("Glaze"))
-    });
     tty.send("\t\t\t\r").see("╭ pottery/deep/glaze.md");
     tty.send("\x0c").see("← Kiln");
     tty.send("\r").see("→ Glaze");

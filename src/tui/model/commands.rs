@@ -23,6 +23,7 @@ impl Model {
             Command::Accept | Command::CopyPath | Command::CopyLink | Command::NewNote if self.is_hit_awaited() => {
                 self.waiting = Some(command)
             }
+            Command::Accept if self.are_details_awaited() => self.waiting = Some(command),
             Command::Trash if self.duplicates.pair().is_some() && self.duplicates.diff().is_none() => {
                 self.waiting = Some(command)
             }
@@ -226,6 +227,16 @@ impl Model {
     fn is_hit_awaited(&self) -> bool {
         let is_missing = self.results.selected().is_none() || self.is_picking && !self.folder.has_settled;
         self.view == View::Search && is_missing && (!self.results.is_settled() || self.folder.is_busy())
+    }
+
+    /// Whether the focused list is still that of the document which was selected before.
+    fn are_details_awaited(&self) -> bool {
+        let shown = match self.focus {
+            Pane::Keywords | Pane::Links => &self.details.keywords_of,
+            Pane::Similar => &self.details.similar_of,
+            _ => return false,
+        };
+        self.results.selected().is_some_and(|hit| Some(&hit.path) != shown.as_ref())
     }
 
     pub(super) fn run_waiting(&mut self) -> Vec<Effect> {

@@ -66,6 +66,11 @@ impl ResultList {
         self.results.hits.get(rank.checked_sub(self.results.offset)?)
     }
 
+    /// The selected document, or the one that will be once the hits are in.
+    pub fn selected_or_awaited(&self) -> Option<&DocPath> {
+        self.selected().map(|hit| &hit.path).or(self.anchors.first())
+    }
+
     /// None while the hits of a new query are awaited.
     pub fn selected(&self) -> Option<&Hit> {
         self.hit(self.cursor.at).filter(|_| self.is_of_this_query())

@@ -37,11 +37,8 @@ impl Trail {
 
 impl Model {
     pub(super) fn place(&self) -> Place {
-        let (scope, topic, selected) = (
-            self.results.scope.clone(),
-            self.results.topic.clone(),
-            self.results.selected().map(|hit| hit.path.clone()),
-        );
+        let (scope, topic, selected) =
+            (self.results.scope.clone(), self.results.topic.clone(), self.results.selected_or_awaited().cloned());
         Place { view: self.view, focus: self.focus, query: self.query.text().into(), scope, topic, selected }
     }
 
