@@ -97,8 +97,10 @@ pub(crate) fn keywords(space: Space, subject: Subject, limit: usize) -> Checked<
     let document = subject.sample(&space.corpus.index)?;
     let (terms, words) = read(space, &document)?;
     let mut candidates = candidates(&document.marked.text, &terms, &words);
+    // In Chinese prose, a run of English words is a name or a credit, and no likelier a subject than the rest.
+    let is_chinese = 3 * words.iter().filter(|word| terms[word.term as usize].is_unspaced).count() > words.len();
     for candidate in &mut candidates {
-        candidate.score = score(candidate, &terms);
+        candidate.score = score(candidate, &terms, is_chinese);
     }
     candidates.retain(|candidate| candidate.score > 0.0);
     let norm = candidates.iter().map(|candidate| candidate.score.powi(2)).sum::<f64>().sqrt();
@@ -134,13 +136,13 @@ fn repeats(candidate: &Candidate, better: &Candidate, terms: &[Term]) -> bool {
     candidate.count <= 1.0 && is_shifted && own.start < theirs.end && theirs.start < own.end
 }
 
-fn score(candidate: &Candidate, terms: &[Term]) -> f64 {
+fn score(candidate: &Candidate, terms: &[Term], is_chinese: bool) -> f64 {
     let own = || candidate.terms().iter().map(|term| terms[*term as usize]);
     let (last, is_phrase) = (terms[candidate.terms[candidate.length - 1] as usize], candidate.length > 1);
     if !is_phrase && last.is_tiny || own().take(1.max(candidate.length - 1)).any(|term| term.is_generic) {
         return 0.0;
     }
-    let lifts = if own().any(|term| term.is_unspaced) { UNSPACED } else { SPACED };
+    let lifts = if is_chinese || own().any(|term| term.is_unspaced) { UNSPACED } else { SPACED };
     let tf = candidate.spread + candidate.in_code.ln_1p() / 2.0;
     let idf = own().map(|term| term.idf).sum::<f64>() / candidate.length as f64;
     let factors = [

@@ -157,3 +157,10 @@ fn links_resolve_by_name_path_and_alias_in_both_directions() {
     assert_eq!(paths(links("c.md").incoming), ["a.md"]);
     assert!(links("d.md").incoming.is_empty());
 }
+
+#[test]
+fn an_english_credit_does_not_outrank_the_subject_of_a_chinese_note() {
+    let note = "Harbour Pictures\n\n堆肥需要翻动，堆肥需要水分，落叶和菜叶都能放进堆肥，夏天两个月就能腐熟。";
+    let notes = Notes::new(&[("a.md", note), ("b.md", "周末去爬山")]);
+    assert_eq!(notes.json(&["keywords", "a.md"])["keywords"][0]["text"], "堆肥");
+}
