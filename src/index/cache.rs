@@ -169,21 +169,28 @@ impl Cache {
         self.directory.join(format!("{:016x}.segment", id.0))
     }
 
-    fn write_atomically(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
-        despite_rivals(|| self.try_writing(path, bytes), &[io::ErrorKind::NotFound, io::ErrorKind::AlreadyExists])
-    }
-
-    fn try_writing(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
+    /// Makes a directory, and the options for files in it, that only the user can read.
+    pub fn private_files_in(directory: &Path) -> io::Result<OpenOptions> {
         let (mut directories, mut options) = (DirBuilder::new(), OpenOptions::new());
         #[cfg(unix)]
         {
             std::os::unix::fs::DirBuilderExt::mode(&mut directories, 0o700);
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
-        directories.recursive(true).create(&self.directory)?;
+        directories.recursive(true).create(directory)?;
+        options.write(true);
+        Ok(options)
+    }
+
+    fn write_atomically(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
+        despite_rivals(|| self.try_writing(path, bytes), &[io::ErrorKind::NotFound, io::ErrorKind::AlreadyExists])
+    }
+
+    fn try_writing(&self, path: &Path, bytes: &[u8]) -> io::Result<File> {
+        let options = Self::private_files_in(&self.directory)?;
         let write = |path: &Path, bytes: &[u8]| {
             let temporary = self.directory.join(format!("{:016x}.partial", SegmentId::fresh().0));
-            let mut file = options.clone().read(true).write(true).create_new(true).open(&temporary)?;
+            let mut file = options.clone().read(true).create_new(true).open(&temporary)?;
             let _ = file.try_lock_shared();
             file.write_all(bytes)
                 .and_then(|()| fs::rename(&temporary, path))
