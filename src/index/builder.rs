@@ -1,14 +1,15 @@
 //! Turns documents into the lists of a new segment.
 
 use super::labels::Label;
-use super::layout::{Entry, Occurrences};
+use super::layout::{Entry, Field};
 use super::segment::Segment;
-use super::stored::{self, LANDMARK_SPACING, Landmark};
-use super::terms::Terms;
-use super::writer::Draft;
+use super::stored::{LANDMARK_SPACING, Landmark, Packer};
+use super::stream::{Remembered, Stream};
+use super::tally::Tally;
+use super::writer::Writer;
 use crate::document::{Document, Format, Skip};
 use crate::folder::{DocPath, Stamp};
-use crate::text::{Analyzer, Cutter, Kind, Marked, Role, Step, Token, Word, is_unspaced, scan, scan_plain, stem};
+use crate::text::{Analyzer, Cutter, Kind, Marked, Role, Step, is_unspaced, scan, scan_plain, stem};
 
 /// A file as it was when it was read.
 pub(crate) struct File<'a> {
@@ -20,53 +21,23 @@ pub(crate) struct File<'a> {
 
 pub(crate) struct Builder<'a> {
     analyzer: &'a Analyzer,
-    draft: Draft,
-    ids: KnownIds,
-}
-
-/// Shortcuts past hashing and stemming, for tokens seen before. Each holds an id plus one.
-#[derive(Default)]
-struct KnownIds {
-    /// By character.
-    han: Vec<u32>,
-    /// By search id: the vector's term.
-    stems: Vec<u32>,
-}
-
-impl KnownIds {
-    #[inline]
-    fn remember(known: &mut Vec<u32>, index: usize, look_up: impl FnOnce() -> u32) -> u32 {
-        if known.len() <= index {
-            known.resize(index + 1, 0);
-        }
-        if known[index] == 0 {
-            known[index] = look_up() + 1;
-        }
-        known[index] - 1
-    }
-
-    /// Notes the token at the next position.
-    #[inline]
-    fn place(&mut self, search: &mut Terms, position: &mut u32, token: &Token) -> u32 {
-        let id = match token.kind {
-            Kind::Han(c @ '\u{4E00}'..='\u{9FFF}') => {
-                Self::remember(&mut self.han, c as usize - 0x4E00, || search.id(token.text))
-            }
-            _ => search.id(token.text),
-        };
-        *position += token.distance();
-        search.lists[id as usize].push(*position);
-        id
-    }
+    writer: Writer,
+    packer: Packer,
+    search: Stream,
+    vector: Tally,
+    labels: Tally,
+    /// By search key: the vector's term, so that each distinct word is stemmed once.
+    stems: Remembered,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(analyzer: &'a Analyzer) -> Self {
-        Self { analyzer, draft: Draft::default(), ids: KnownIds::default() }
+        let (writer, packer, search, vector, labels, stems) = Default::default();
+        Self { analyzer, writer, packer, search, vector, labels, stems }
     }
 
     pub fn add(&mut self, file: &File, content: Result<&Document, &Skip>) {
-        let start = self.draft.next_position();
+        let (number, start) = (self.writer.entries().len() as u32, self.search.position);
         let flags = if file.is_unsure { Entry::UNSURE } else { 0 };
         let mut entry = Entry {
             stamp: file.stamp,
@@ -79,49 +50,50 @@ impl<'a> Builder<'a> {
         };
         match content {
             Ok(document) => self.add_document(file.path, document, &mut entry),
-            Err(skip) => self.draft.records.extend(postcard::to_stdvec(skip).expect("plain data always serializes")),
+            Err(skip) => self.writer.out.extend(postcard::to_stdvec(skip).expect("plain data always serializes")),
         }
-        self.draft.push(entry, file.path.as_bytes());
+        entry.words = self.vector.close(number);
+        self.labels.close(number);
+        self.search.close(&entry);
+        self.writer.push(entry, file.path.as_bytes());
     }
 
     pub fn finish(self) -> Segment {
-        self.draft.write()
+        let Self { mut writer, search, vector, labels, stems, .. } = self;
+        let (keys, positions) = search.into_positions(writer.entries());
+        writer.positions(|add| {
+            for id in keys.in_order() {
+                let stem = stems.get(id).map_or_else(|| stem(keys.key(id)), |term| vector.keys.key(term).into());
+                add(keys.key(id), &stem, positions.get(id));
+            }
+        });
+        drop((keys, positions));
+        writer.postings(Field::Label, |add| labels.drain_sorted(add));
+        writer.postings(Field::Vector, |add| vector.drain_sorted(add));
+        writer.finish()
     }
 
     fn add_document(&mut self, path: &DocPath, document: &Document, entry: &mut Entry) {
         let (Document { marked, meta }, name, folder) = (document, path.stem(), path.parent());
-        let mut position = entry.start;
 
         // `.md` would match every note for whoever types an m.
         let extension = Some(path.extension()).filter(|e| !matches!(Format::of(e), Format::Markdown | Format::Text));
-        self.add_plain(&format!("{name}.{}", extension.unwrap_or_default()), &mut position);
-        for title in meta.title.iter().chain(&meta.aliases) {
-            self.add_plain(title, &mut position);
-        }
-        entry.title_end = position + 1;
+        self.add_plain(&[&name, ".", &extension.unwrap_or_default()].concat());
+        meta.title.iter().chain(&meta.aliases).for_each(|title| self.add_plain(title));
+        entry.title_end = self.search.position + 1;
 
-        let landmarks = self.add_text(marked, &mut position, entry);
+        let landmarks = self.add_text(marked, entry);
 
         let headings: Vec<_> = marked.spans.iter().copied().filter(|span| span.role == Role::Heading).collect();
-        scan(&marked.text, &headings, false, &mut |token| {
-            _ = self.ids.place(&mut self.draft.search, &mut position, &token)
-        });
-        self.add_plain(&folder.text(), &mut position);
-        entry.end = position + Step::Block.distance();
+        scan(&marked.text, &headings, false, &mut |token| _ = self.search.push(&token));
+        self.add_plain(&folder.text());
+        entry.end = self.search.position + Step::Block.distance();
         entry.flags |= Entry::DOCUMENT;
 
-        let number = self.draft.len();
         if let Some(title) = &meta.title {
-            self.analyzer.words(&Marked::prose(title), &mut |word| {
-                let id = self.draft.vector.id(&stem(word.text));
-                *self.draft.vector.value(id, number) += 1;
-                entry.words += 1;
-            });
+            self.analyzer.words(&Marked::prose(title), &mut |word| self.vector.add_key(&stem(word.text)));
         }
-        let mut label = |label: Label| {
-            let id = self.draft.labels.id(&label.key());
-            *self.draft.labels.value(id, number) = Occurrences::TITLE.0;
-        };
+        let mut label = |label: Label| self.labels.add_key(&label.key());
         for title in [&name].into_iter().chain(&meta.title).chain(&meta.aliases) {
             label(Label::Title(title));
             if title.contains(is_unspaced) {
@@ -134,45 +106,37 @@ impl<'a> Builder<'a> {
         meta.tags.iter().for_each(|tag| label(Label::Tag(tag)));
         meta.links.iter().for_each(|link| label(Label::LinkTo(&link.name(&folder.text()))));
 
-        stored::write(&mut self.draft.records, document, &landmarks);
+        self.packer.write(&mut self.writer.out, document, &landmarks);
     }
 
-    fn add_plain(&mut self, text: &str, position: &mut u32) {
-        scan_plain(text, &mut |token| _ = self.ids.place(&mut self.draft.search, position, &token));
+    fn add_plain(&mut self, text: &str) {
+        scan_plain(text, &mut |token| _ = self.search.push(&token));
     }
 
     /// One pass gives both the positions and the vector.
-    fn add_text(&mut self, marked: &Marked, position: &mut u32, entry: &mut Entry) -> Vec<Landmark> {
-        let number = self.draft.len();
-        let (Draft { search, vector, .. }, ids) = (&mut self.draft, &mut self.ids);
-        let (mut tokens, mut words, mut landmarks) = (0, 0, Vec::new());
-        let mut covered = 0..0;
-        let mut cutter = Cutter::new(self.analyzer);
-        let count_word = |vector: &mut Terms, words: &mut u32, word: Word| {
-            let id = vector.id(word.text);
-            *vector.value(id, number) += 1;
-            *words += 1;
-        };
+    fn add_text(&mut self, marked: &Marked, entry: &mut Entry) -> Vec<Landmark> {
+        let Self { search, vector, stems, .. } = self;
+        let (mut tokens, mut landmarks, mut covered) = (0, Vec::new(), 0..0);
+        let (mut cutter, start) = (Cutter::new(self.analyzer), entry.start);
         scan(&marked.text, &marked.spans, true, &mut |token| {
-            let id = ids.place(search, position, &token);
+            let id = search.push(&token);
             if token.kind == Kind::Part {
                 return;
             }
             tokens += 1;
             if !covered.contains(&token.start) {
                 covered = token.start..token.start + LANDMARK_SPACING;
-                landmarks.push(Landmark { position: *position - entry.start, offset: token.start as u32 });
+                landmarks.push(Landmark { position: search.position - start, offset: token.start as u32 });
             }
-            cutter.feed(&token, &mut |word| count_word(vector, &mut words, word));
+            cutter.feed(&token, &mut |word| vector.add_key(word.text));
             if token.kind == Kind::Word && token.role != Role::Aside {
-                let term = KnownIds::remember(&mut ids.stems, id as usize, || vector.id(&stem(token.text)));
-                *vector.value(term, number) += 1;
-                words += 1;
+                let term = stems.get_or(id, || vector.keys.id(&stem(token.text)));
+                vector.add(term);
             }
         });
-        cutter.flush(&mut |word| count_word(vector, &mut words, word));
-        landmarks.push(Landmark { position: *position + 1 - entry.start, offset: marked.text.len() as u32 });
-        (entry.tokens, entry.words) = (tokens, words);
+        cutter.flush(&mut |word| vector.add_key(word.text));
+        landmarks.push(Landmark { position: search.position + 1 - start, offset: marked.text.len() as u32 });
+        entry.tokens = tokens;
         landmarks
     }
 }

@@ -1,12 +1,17 @@
-//! Lists of integers: whole blocks are bit-packed, and the rest takes a fixed number of bytes each.
+//! Lists of integers: whole blocks are bit-packed four abreast, and the rest one after the other.
 
 use std::ops::Range;
 
 use bitpacking::{BitPacker, BitPacker4x};
 
-pub(crate) const BLOCK: usize = BitPacker4x::BLOCK_LEN;
+use super::pages::Pages;
+use crate::error::Checked;
 
-pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u32) {
+pub(crate) const BLOCK: usize = BitPacker4x::BLOCK_LEN;
+/// A tail is read eight bytes at a time, so this many of any kind must follow a list.
+const SLACK: usize = 8;
+
+pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
         value >>= 7;
@@ -14,11 +19,11 @@ pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u32) {
     out.push(value as u8);
 }
 
-pub(super) fn take_varint(bytes: &mut &[u8]) -> u32 {
+pub(super) fn take_varint(bytes: &mut &[u8]) -> u64 {
     let (mut value, mut shift) = (0, 0);
     while let Some((byte, rest)) = bytes.split_first() {
         *bytes = rest;
-        value |= u32::from(byte & 0x7f) << shift;
+        value |= u64::from(byte & 0x7f) << shift;
         if *byte < 0x80 {
             break;
         }
@@ -28,30 +33,33 @@ pub(super) fn take_varint(bytes: &mut &[u8]) -> u32 {
 }
 
 pub(super) fn u32_at(bytes: &[u8], index: usize) -> u32 {
-    u32::from_le_bytes(bytes[4 * index..4 * index + 4].try_into().expect("four bytes"))
+    u32::from_ne_bytes(bytes[4 * index..4 * index + 4].try_into().expect("four bytes"))
 }
 
-/// How many bytes each of the values needs.
+/// How many bits each of the values needs.
 fn width(values: impl Iterator<Item = u32>) -> usize {
-    (values.fold(1, |all, value| all | value).ilog2() / 8 + 1) as usize
+    values.fold(1, |all, value| all | value).ilog2() as usize + 1
 }
 
-fn put_fixed(out: &mut Vec<u8>, width: usize, values: impl Iterator<Item = u32>) {
+fn put_tail(out: &mut Vec<u8>, width: usize, values: impl ExactSizeIterator<Item = u32>) {
+    let (mut at, mut pending, mut bits) = (out.len(), 0u64, 0);
+    let end = at + (values.len() * width).div_ceil(8);
+    out.resize(end + SLACK, 0);
     for value in values {
-        out.extend_from_slice(&value.to_le_bytes());
-        out.truncate(out.len() - 4 + width);
+        pending |= u64::from(value) << bits;
+        out[at..at + 8].copy_from_slice(&pending.to_le_bytes());
+        let whole_bytes = (bits + width) / 8;
+        (at, pending, bits) = (at + whole_bytes, pending >> (8 * whole_bytes), (bits + width) % 8);
     }
+    out.truncate(end);
 }
 
-fn take_fixed(bytes: &[u8], width: usize, out: &mut [u32]) {
-    fn take<const WIDTH: usize>(bytes: &[u8], out: &mut [u32]) {
-        for (value, chunk) in out.iter_mut().zip(bytes.as_chunks::<WIDTH>().0) {
-            let mut four = [0; 4];
-            four[..WIDTH].copy_from_slice(chunk);
-            *value = u32::from_le_bytes(four);
-        }
-    }
-    [take::<1>, take::<2>, take::<3>, take::<4>][width - 1](bytes, out);
+#[inline]
+fn take_tail(bytes: &[u8], width: usize) -> impl Iterator<Item = u32> {
+    (0..).step_by(width).map(move |bit: usize| {
+        let eight = u64::from_le_bytes(bytes[bit / 8..bit / 8 + 8].try_into().expect("eight bytes"));
+        (eight >> (bit % 8) & ((1 << width) - 1)) as u32
+    })
 }
 
 /// Writes ascending values: their number and the tail's width, then for each block its last value
@@ -59,9 +67,12 @@ fn take_fixed(bytes: &[u8], width: usize, out: &mut [u32]) {
 pub(super) fn put_sorted(out: &mut Vec<u8>, values: &[u32]) {
     let (blocks, tail) = values.as_chunks::<BLOCK>();
     let base = blocks.last().map_or(0, |block| block[BLOCK - 1]);
-    let differences = || tail.iter().scan(base, |previous, value| Some(value - std::mem::replace(previous, *value)));
+    let differences = || {
+        let mut previous = base;
+        tail.iter().map(move |value| value - std::mem::replace(&mut previous, *value))
+    };
     let width = width(differences());
-    put_varint(out, (values.len() as u32) << 2 | (width as u32 - 1));
+    put_varint(out, (values.len() << 5 | (width - 1)) as u64);
     if !blocks.is_empty() {
         let skips = out.len();
         out.resize(skips + 8 * blocks.len(), 0);
@@ -71,11 +82,11 @@ pub(super) fn put_sorted(out: &mut Vec<u8>, values: &[u32]) {
             out.resize(start + BitPacker4x::compressed_block_size(bits), 0);
             packer.compress_sorted(previous, block, &mut out[start..], bits);
             previous = block[BLOCK - 1];
-            let skip = [previous.to_le_bytes(), ((out.len() - data) as u32).to_le_bytes()];
-            out[skips + 8 * index..][..8].copy_from_slice(skip.as_flattened());
+            let skip = [previous, (out.len() - data) as u32];
+            out[skips + 8 * index..][..8].copy_from_slice(bytemuck::bytes_of(&skip));
         }
     }
-    put_fixed(out, width, differences());
+    put_tail(out, width, differences());
 }
 
 /// A list written by `put_sorted`, read block by block. The tail counts as the last block.
@@ -90,8 +101,8 @@ pub(crate) struct Sorted<'a> {
 impl<'a> Sorted<'a> {
     pub(super) fn new(mut bytes: &'a [u8]) -> Self {
         let head = take_varint(&mut bytes) as usize;
-        let (skips, data) = bytes.split_at(8 * ((head >> 2) / BLOCK));
-        Self { len: head >> 2, tail_width: (head & 3) + 1, skips: skips.as_chunks().0, data }
+        let (skips, data) = bytes.split_at(8 * ((head >> 5) / BLOCK));
+        Self { len: head >> 5, tail_width: (head & 31) + 1, skips: skips.as_chunks().0, data }
     }
 
     pub fn len(&self) -> usize {
@@ -111,7 +122,7 @@ impl<'a> Sorted<'a> {
 
     /// The bytes that follow the list.
     fn rest(&self) -> &'a [u8] {
-        &self.data[self.before(self.skips.len()).1 + self.len % BLOCK * self.tail_width..]
+        &self.data[self.before(self.skips.len()).1 + (self.len % BLOCK * self.tail_width).div_ceil(8)..]
     }
 
     /// The first block from `from` on that may hold `value` or more.
@@ -131,9 +142,8 @@ impl<'a> Sorted<'a> {
             return BLOCK;
         }
         let tail = &mut out[..self.len % BLOCK];
-        take_fixed(&self.data[start..], self.tail_width, tail);
-        for value in &mut *tail {
-            previous += *value;
+        for (value, difference) in tail.iter_mut().zip(take_tail(&self.data[start..], self.tail_width)) {
+            previous += difference;
             *value = previous;
         }
         tail.len()
@@ -171,7 +181,7 @@ pub(super) fn put_postings(out: &mut Vec<u8>, ids: &[u32], values: &[u32]) {
     }
     let width = width(tail.iter().copied());
     out.push(width as u8);
-    put_fixed(out, width, tail.iter().copied());
+    put_tail(out, width, tail.iter().copied());
 }
 
 /// A list written by `put_postings`.
@@ -179,8 +189,10 @@ pub(super) fn put_postings(out: &mut Vec<u8>, ids: &[u32], values: &[u32]) {
 pub(crate) struct Postings<'a>(Sorted<'a>);
 
 impl<'a> Postings<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self(Sorted::new(bytes))
+    /// Every list in a segment has at least the directory after it.
+    #[inline]
+    pub(super) fn read(pages: &'a Pages, range: Range<usize>) -> Checked<Self> {
+        Ok(Self(Sorted::new(pages.get(range.start..range.end + SLACK)?)))
     }
 
     pub fn len(&self) -> usize {
@@ -193,7 +205,7 @@ impl<'a> Postings<'a> {
         for _ in self.0.skips {
             bytes = &bytes[1 + BitPacker4x::compressed_block_size(bytes[0])..];
         }
-        &bytes[1 + self.0.len % BLOCK * bytes[0] as usize..]
+        &bytes[1 + (self.0.len % BLOCK * bytes[0] as usize).div_ceil(8)..]
     }
 
     #[inline]
@@ -205,18 +217,18 @@ impl<'a> Postings<'a> {
     #[inline]
     pub fn for_each_block(&self, mut visit: impl FnMut(&[u32], &[u32])) {
         // Most lists are short, and clearing room for a whole block would cost more than reading them.
-        if self.0.len <= 8 { self.read::<8>(&mut visit) } else { self.read::<BLOCK>(&mut visit) }
+        if self.0.len <= 8 { self.decode::<8>(&mut visit) } else { self.decode::<BLOCK>(&mut visit) }
     }
 
     #[inline]
-    fn read<const ROOM: usize>(&self, visit: &mut impl FnMut(&[u32], &[u32])) {
+    fn decode<const ROOM: usize>(&self, visit: &mut impl FnMut(&[u32], &[u32])) {
         let (mut ids, mut values, mut bytes) = ([0; ROOM], [0; ROOM], self.0.rest());
         for block in 0..self.0.blocks() {
             let len = self.0.decode_block(block, &mut ids);
             if len == BLOCK {
                 bytes = &bytes[1 + BitPacker4x::new().decompress(&bytes[1..], &mut values, bytes[0])..];
             } else {
-                take_fixed(&bytes[1..], bytes[0].into(), &mut values[..len]);
+                values[..len].iter_mut().zip(take_tail(&bytes[1..], bytes[0].into())).for_each(|(to, from)| *to = from);
             }
             visit(&ids[..len], &values[..len]);
         }
@@ -237,11 +249,11 @@ mod tests {
             let values: Vec<_> = (0..len).map(|_| random.u32(0..=spread)).collect();
             let mut bytes = Vec::new();
             put_postings(&mut bytes, &ids, &values);
-            bytes.push(7);
+            bytes.extend([0xFF; SLACK]);
 
-            let (postings, mut read) = (Postings::new(&bytes), (Vec::new(), Vec::new()));
+            let (postings, mut read) = (Postings(Sorted::new(&bytes)), (Vec::new(), Vec::new()));
             postings.for_each(|id, value| read.extend([(id, value)]));
-            assert_eq!((&read.0, &read.1, postings.rest()), (&ids, &values, &[7][..]));
+            assert_eq!((&read.0, &read.1, postings.rest()), (&ids, &values, &[0xFF; SLACK][..]));
 
             let (range, mut within) = (spread / 3..spread / 2, Vec::new());
             Sorted::new(&bytes).append_within(&range, &mut within);

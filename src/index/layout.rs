@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::folder::Stamp;
 
 /// Raise this whenever stored bytes change their layout or meaning, a change to tokens included.
-pub(super) const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 2;
 
 /// One file. A skipped file has an entry too, so that it is not read again until it changes.
 ///
@@ -56,7 +57,7 @@ pub(crate) enum Field {
     Prefix,
     /// Stems and jieba's words. Values are counts.
     Vector,
-    /// See `Label`. Values are `Occurrences`.
+    /// See `Label`. Values say nothing.
     Label,
 }
 
@@ -88,6 +89,18 @@ impl Occurrences {
     }
 }
 
+/// The letters that a word holds in the low 26 bits, and its length in the rest. Comparing two of
+/// these rules out nearly every word as a near spelling.
+pub(crate) fn letter_sketch(word: &str) -> u32 {
+    let (letters, length) =
+        word.chars().fold((0, 0), |(letters, length), c| (letters | 1 << (c as u32 % 26), length + 1));
+    letters | length.min(63) << 26
+}
+
+pub(super) fn stem_hash(stem: &str) -> u32 {
+    xxh3_64(stem.as_bytes()) as u32
+}
+
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Section {
@@ -103,8 +116,9 @@ impl Section {
         Self { start, end: out.len() as u32 }
     }
 
-    pub fn of(out: &mut Vec<u8>, bytes: &[u8]) -> Self {
-        Self::write(out, |out| out.extend_from_slice(bytes))
+    /// Numbers keep the machine's byte order, which the manifest's seal covers.
+    pub fn of(out: &mut Vec<u8>, items: &[impl Pod]) -> Self {
+        Self::write(out, |out| out.extend_from_slice(bytemuck::cast_slice(items)))
     }
 
     pub fn range(self) -> Range<usize> {
@@ -125,7 +139,8 @@ pub(super) struct TableSections {
     pub keys: Section,
     /// For each key, and once more for the end: where its key and its data start.
     pub rows: Section,
-    pub sketches: Section,
+    /// For each character that starts a key: itself, and the ordinal of the first such key.
+    pub initials: Section,
 }
 
 /// The last bytes of a segment.
@@ -135,8 +150,10 @@ pub(super) struct Directory {
     pub records: Section,
     /// Indexed by `Field`.
     pub tables: [TableSections; 4],
-    /// The search keys that differ from their stem, as ordinals in order of stem.
+    /// The search keys that differ from their stem: `stem_hash` and ordinal, ascending.
     pub by_stem: Section,
+    /// The `letter_sketch` of each search key.
+    pub sketches: Section,
     pub vectors: Section,
     pub entries: Section,
     pub paths: Section,

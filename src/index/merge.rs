@@ -3,8 +3,10 @@
 use super::layout::{Entry, Field};
 use super::segment::Segment;
 use super::snapshot::{Index, Part};
-use super::writer::Draft;
+use super::table::merge_keys;
+use super::writer::Writer;
 use crate::error::Checked;
+use crate::text::stem;
 
 /// This many segments of about one size become one.
 const FAN_IN: usize = 8;
@@ -24,7 +26,7 @@ pub(crate) enum Purge {
     Everything,
 }
 
-/// Positions count too, since a very repetitive text is small on disk and large in a draft.
+/// Positions count too, since a very repetitive text is small on disk and large when decoded.
 fn weight(part: &Part) -> usize {
     let positions = part.segment.entries().last().map_or(0, |last| last.end as usize);
     part.segment.size().max(positions / 2)
@@ -59,39 +61,58 @@ pub(crate) fn plan_merge(index: &Index, purge: Purge) -> Vec<Part> {
 
 /// The live entries of `parts`, in order, as one segment.
 pub(crate) fn merge(parts: &[Part]) -> Checked<Segment> {
-    let mut draft = Draft::default();
-    for part in parts {
-        let segment = &part.segment;
-        // For each live entry: its new number, and what to add to its positions.
-        let mut moves = vec![None; part.len() as usize];
-        for (number, entry) in (0..).zip(segment.entries()).filter(|(number, _)| part.is_live(*number)) {
-            let shift = draft.next_position().wrapping_sub(entry.start);
-            moves[number as usize] = Some((draft.len(), shift));
-            draft.records.extend_from_slice(segment.record(number)?);
-            let [start, title_end, end] =
-                [entry.start, entry.title_end, entry.end].map(|position| position.wrapping_add(shift));
-            draft.push(Entry { start, title_end, end, ..*entry }, segment.path(number));
-        }
-        let (table, mut positions) = (segment.table(Field::Search), Vec::new());
-        for ordinal in 0..table.len() {
-            table.positions(ordinal)?.append_to(&mut positions);
-            let (id, locator) = (draft.search.id(table.key(ordinal)?), segment.locator());
-            let moved = |position: u32| {
-                moves[locator.entry_at(position) as usize].map(|(_, shift)| position.wrapping_add(shift))
-            };
-            draft.search.lists[id as usize].extend(positions.drain(..).filter_map(moved));
-        }
-        for (field, terms) in [(Field::Vector, &mut draft.vector), (Field::Label, &mut draft.labels)] {
-            let table = segment.table(field);
-            for ordinal in 0..table.len() {
-                let id = terms.id(table.key(ordinal)?);
-                table.postings(ordinal)?.for_each(|entry, value| {
-                    if let Some((number, _)) = moves[entry as usize] {
-                        terms.lists[id as usize].extend([number, value]);
-                    }
-                });
+    let mut writer = Writer::default();
+    let moves: Vec<_> = parts.iter().map(|part| copy_entries(part, &mut writer)).collect::<Checked<_>>()?;
+    let tables = |field| parts.iter().map(|part| part.segment.table(field)).collect::<Vec<_>>();
+    let (search, mut old, mut new) = (tables(Field::Search), Vec::new(), Vec::new());
+    writer.positions(|add| {
+        merge_keys(&search, |_, places| {
+            new.clear();
+            for &(part, ordinal) in places {
+                let (locator, moves) = (parts[part as usize].segment.locator(), &moves[part as usize]);
+                search[part as usize].positions(ordinal)?.append_to(&mut old);
+                new.extend(old.drain(..).filter_map(|position| {
+                    moves[locator.entry_at(position) as usize].map(|to| position.wrapping_add(to.shift))
+                }));
             }
-        }
+            search[places[0].0 as usize].key(places[0].1).map(|key| add(key, &stem(key), &new))
+        })
+    })?;
+    for field in [Field::Label, Field::Vector] {
+        let (tables, mut new) = (tables(field), Vec::new());
+        writer.postings(field, |add| {
+            merge_keys(&tables, |_, places| {
+                new.clear();
+                for &(part, ordinal) in places {
+                    tables[part as usize].postings(ordinal)?.for_each(|entry, value| {
+                        new.extend(moves[part as usize][entry as usize].map(|to| (to.entry, value)))
+                    });
+                }
+                tables[places[0].0 as usize].key(places[0].1).map(|key| add(key, &new))
+            })
+        })?;
     }
-    Ok(draft.write())
+    Ok(writer.finish())
+}
+
+/// Where an entry goes.
+#[derive(Clone, Copy)]
+struct Move {
+    entry: u32,
+    /// What to add to its positions.
+    shift: u32,
+}
+
+/// Returns each entry's move, and None for a dead one.
+fn copy_entries(part: &Part, writer: &mut Writer) -> Checked<Vec<Option<Move>>> {
+    let mut moves = vec![None; part.len() as usize];
+    for (number, entry) in (0..).zip(part.segment.entries()).filter(|(number, _)| part.is_live(*number)) {
+        let shift = writer.next_position().wrapping_sub(entry.start);
+        moves[number as usize] = Some(Move { entry: writer.entries().len() as u32, shift });
+        writer.out.extend_from_slice(part.segment.record(number)?);
+        let [start, title_end, end] =
+            [entry.start, entry.title_end, entry.end].map(|position| position.wrapping_add(shift));
+        writer.push(Entry { start, title_end, end, ..*entry }, part.segment.path(number));
+    }
+    Ok(moves)
 }

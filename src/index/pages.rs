@@ -47,7 +47,7 @@ impl Pages {
         body.extend_from_slice(closing);
         let id = SegmentId::fresh();
         let sums: Vec<_> =
-            body.chunks(PAGE).enumerate().map(|(number, page)| checksum(id, number, page).to_le_bytes()).collect();
+            body.chunks(PAGE).enumerate().map(|(number, page)| checksum(id, number, page).to_ne_bytes()).collect();
         body.extend_from_slice(sums.as_flattened());
         body.shrink_to_fit();
         Self::new(id, Bytes::Owned(body), sums.len(), true)

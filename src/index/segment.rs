@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::codec::{Postings, u32_at};
-use super::layout::{Directory, Entry, Field};
+use super::layout::{Directory, Entry, Field, stem_hash};
 use super::locator::Locator;
 use super::pages::{Pages, SegmentId};
 use super::stored::Stored;
@@ -12,7 +12,6 @@ use super::table::{Table, partition};
 use crate::document::Skip;
 use crate::error::{Checked, Damaged};
 use crate::folder::DocPath;
-use crate::text::stem;
 
 pub(crate) struct Segment {
     pub(super) pages: Pages,
@@ -63,8 +62,8 @@ impl Segment {
     /// The entries at or below a path.
     pub fn under<'a>(&'a self, scope: &'a DocPath) -> impl Iterator<Item = u32> + 'a {
         let sorted = self.pages.raw()[self.directory.by_path.range()].as_chunks::<4>().0;
-        let first = sorted.partition_point(|entry| self.path(u32::from_le_bytes(*entry)) < scope.as_bytes());
-        let from_first = sorted[first..].iter().map(|entry| u32::from_le_bytes(*entry));
+        let first = sorted.partition_point(|entry| self.path(u32::from_ne_bytes(*entry)) < scope.as_bytes());
+        let from_first = sorted[first..].iter().map(|entry| u32::from_ne_bytes(*entry));
         from_first
             .take_while(|entry| self.path(*entry).starts_with(scope.as_bytes()))
             .filter(|entry| scope.holds(self.path(*entry)))
@@ -78,24 +77,28 @@ impl Segment {
         self.locator.get_or_init(|| Locator::new(self.entries()))
     }
 
-    /// The search keys whose stem is `wanted`.
-    pub fn forms(&self, wanted: &str) -> Checked<Vec<u32>> {
-        let (table, section) = (self.table(Field::Search), self.directory.by_stem);
-        let ordinal = |at: u32| Ok(u32_at(self.pages.get(section.part(4 * at..4 * at + 4))?, 0));
-        let mut forms = Vec::from_iter(table.find(wanted)?.filter(|_| stem(wanted) == wanted));
-        let len = (section.end - section.start) / 4;
-        for at in partition(0..len, |at| Ok(*stem(table.key(ordinal(at)?)?) < *wanted))?..len {
-            if stem(table.key(ordinal(at)?)?) != wanted {
+    /// The search keys that differ from their stem, and whose stem is `stem` or has the same hash.
+    pub fn inflections(&self, stem: &str) -> Checked<Vec<&str>> {
+        let (section, hash) = (self.directory.by_stem, stem_hash(stem));
+        let row = |at: u32| self.pages.get(section.part(8 * at..8 * at + 8));
+        let (len, mut keys) = ((section.end - section.start) / 8, Vec::new());
+        for at in partition(0..len, |at| Ok(u32_at(row(at)?, 0) < hash))?..len {
+            if u32_at(row(at)?, 0) != hash {
                 break;
             }
-            forms.push(ordinal(at)?);
+            keys.push(self.table(Field::Search).key(u32_at(row(at)?, 1))?);
         }
-        Ok(forms)
+        Ok(keys)
+    }
+
+    /// By ordinal: the `letter_sketch` of each search key.
+    pub fn sketches(&self) -> Checked<&[[u8; 4]]> {
+        Ok(self.pages.get(self.directory.sketches.range())?.as_chunks().0)
     }
 
     /// A document's terms, as ordinals of the vector table, with their counts.
     pub fn vector(&self, entry: u32) -> Checked<Postings<'_>> {
-        Ok(Postings::new(self.pages.get(self.directory.vectors.part(self.extent(entry, |e| e.vector_end)))?))
+        Postings::read(&self.pages, self.directory.vectors.part(self.extent(entry, |e| e.vector_end)))
     }
 
     fn record_range(&self, entry: u32) -> Range<usize> {

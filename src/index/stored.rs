@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lz4_flex::block::{CompressTable, compress_into_with_table, decompress, get_maximum_output_size};
 use serde::{Deserialize, Serialize};
 
 use super::codec::{put_varint, take_varint};
@@ -27,30 +28,49 @@ struct BlockEnd {
     text: u32,
     lines: u32,
     data: u32,
+    /// The length of this block alone, unpacked.
+    raw: u32,
 }
 
-pub(super) fn write(out: &mut Vec<u8>, document: &Document, landmarks: &[Landmark]) {
-    let text = &document.marked.text;
-    let (mut ends, mut end, mut data, mut raw) = (Vec::new(), BlockEnd::default(), Vec::new(), Vec::new());
-    while (end.text as usize) < text.len() {
-        let range = end.text as usize..text.floor_char_boundary(end.text as usize + BLOCK_BYTES);
-        raw.clear();
-        raw.extend_from_slice(text[range.clone()].as_bytes());
-        let lines = end.lines + memchr::memchr_iter(b'\n', &raw).count() as u32;
-        let mut at = 0;
-        for span in document.marked.spans_within(range.clone()) {
-            put_varint(&mut raw, (span.start - at) << 4 | (span.role as u32) << 1 | u32::from(span.opens_block));
-            put_varint(&mut raw, span.end - span.start);
-            at = span.end;
+/// Writes records. It keeps its buffers, which would cost a short note more than its text does.
+#[derive(Default)]
+pub(super) struct Packer {
+    table: CompressTable,
+    raw: Vec<u8>,
+    packed: Vec<u8>,
+}
+
+impl Packer {
+    pub fn write(&mut self, out: &mut Vec<u8>, document: &Document, landmarks: &[Landmark]) {
+        let (Self { table, raw, packed }, text) = (self, &document.marked.text);
+        let (mut ends, mut end) = (Vec::new(), BlockEnd::default());
+        while (end.text as usize) < text.len() {
+            let range = end.text as usize..text.floor_char_boundary(end.text as usize + BLOCK_BYTES);
+            raw.clear();
+            raw.extend_from_slice(text[range.clone()].as_bytes());
+            let lines = end.lines + memchr::memchr_iter(b'\n', raw).count() as u32;
+            let mut at = 0;
+            for span in document.marked.spans_within(range.clone()) {
+                put_varint(
+                    raw,
+                    u64::from(span.start - at) << 4 | (span.role as u64) << 1 | u64::from(span.opens_block),
+                );
+                put_varint(raw, (span.end - span.start).into());
+                at = span.end;
+            }
+            packed.resize(packed.len().max(end.data as usize + get_maximum_output_size(raw.len())), 0);
+            let length =
+                compress_into_with_table(raw, &mut packed[end.data as usize..], table).expect("room for any text");
+            end = BlockEnd { text: range.end as u32, lines, data: end.data + length as u32, raw: raw.len() as u32 };
+            ends.push(end);
         }
-        data.extend(lz4_flex::block::compress_prepend_size(&raw));
-        end = BlockEnd { text: range.end as u32, lines, data: data.len() as u32 };
-        ends.push(end);
+        let start = out.len();
+        out.extend([0; 4]);
+        postcard::to_io(&(&document.meta, landmarks, ends), &mut *out).expect("plain data always serializes");
+        let length = (out.len() - start - 4) as u32;
+        out[start..start + 4].copy_from_slice(&length.to_ne_bytes());
+        out.extend_from_slice(&packed[..end.data as usize]);
     }
-    let header = postcard::to_stdvec(&(&document.meta, landmarks, ends)).expect("plain data always serializes");
-    out.extend((header.len() as u32).to_le_bytes());
-    out.extend(header);
-    out.extend(data);
 }
 
 pub(crate) struct Stored<'a> {
@@ -109,12 +129,12 @@ impl<'a> Stored<'a> {
                 break;
             }
             let packed = self.pages.get(self.data_start + start.data as usize..self.data_start + end.data as usize)?;
-            let raw = lz4_flex::block::decompress_size_prepended(packed).map_err(|_| self.pages.damaged())?;
+            let raw = decompress(packed, end.raw as usize).map_err(|_| self.pages.damaged())?;
             let (text, mut spans) = raw.split_at((end.text - start.text) as usize);
             let mut at = marked.text.len() as u32;
             marked.text.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(text).0);
             while !spans.is_empty() {
-                let (head, length) = (take_varint(&mut spans), take_varint(&mut spans));
+                let (head, length) = (take_varint(&mut spans) as u32, take_varint(&mut spans) as u32);
                 let (from, role) = (at + (head >> 4), ROLES[(head >> 1 & 7) as usize]);
                 at = from + length;
                 Marked::push_span(&mut marked.spans, Span { start: from, end: at, role, opens_block: head & 1 != 0 });

@@ -3,17 +3,10 @@
 use std::ops::Range;
 
 use super::codec::{Postings, Sorted, u32_at};
+use super::keys::key_head;
 use super::layout::{Section, TableSections};
 use super::pages::Pages;
 use crate::error::Checked;
-
-/// The letters that a word holds in the low 26 bits, and its length in the rest. Comparing two of
-/// these rules out nearly every word as a near spelling.
-pub(crate) fn letter_sketch(word: &str) -> u32 {
-    let (letters, length) =
-        word.chars().fold((0, 0), |(letters, length), c| (letters | 1 << (c as u32 % 26), length + 1));
-    letters | length.min(63) << 26
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
@@ -44,7 +37,7 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn postings(&self, ordinal: u32) -> Checked<Postings<'a>> {
-        Ok(Postings::new(self.pages.get(self.sections.data.part(self.row(ordinal)?.1))?))
+        Postings::read(self.pages, self.sections.data.part(self.row(ordinal)?.1))
     }
 
     /// Only the search table has these.
@@ -52,10 +45,23 @@ impl<'a> Table<'a> {
         Ok(Sorted::new(self.postings(ordinal)?.rest()))
     }
 
-    /// A number for each key: its `letter_sketch` in the search table, and elsewhere its first
-    /// character, which therefore ascends.
-    pub fn sketches(&self) -> Checked<&'a [[u8; 4]]> {
-        Ok(self.pages.get(self.sections.sketches.range())?.as_chunks().0)
+    fn initials(&self) -> Checked<&'a [[u8; 8]]> {
+        Ok(self.pages.get(self.sections.initials.range())?.as_chunks().0)
+    }
+
+    /// The highest character that starts a key.
+    pub fn last_initial(&self) -> Checked<Option<char>> {
+        Ok(self.initials()?.last().and_then(|initial| char::from_u32(u32_at(initial, 0))))
+    }
+
+    /// The keys that start with any of the ascending characters.
+    pub fn starting_with_any(&self, characters: &[char]) -> Checked<impl Iterator<Item = u32>> {
+        let mut rest = self.initials()?;
+        Ok(characters.iter().flat_map(move |&c| {
+            rest = &rest[rest.partition_point(|initial| u32_at(initial, 0) < u32::from(c))..];
+            let start = |at: usize| rest.get(at).map_or(self.len(), |initial| u32_at(initial, 1));
+            start(0)..start(usize::from(rest.first().is_some_and(|initial| u32_at(initial, 0) == u32::from(c))))
+        }))
     }
 
     pub fn find(&self, key: &str) -> Checked<Option<u32>> {
@@ -78,34 +84,67 @@ pub(super) fn partition(mut range: Range<u32>, is_before: impl Fn(u32) -> Checke
     Ok(range.start)
 }
 
+/// Visits each distinct key of several tables in order, as the tables that hold it and its ordinal in each.
+/// It comes with its `key_head`.
+pub(crate) fn merge_keys(tables: &[Table], mut visit: impl FnMut(u64, &[(u32, u32)]) -> Checked<()>) -> Checked<()> {
+    // There are millions of these in a large folder, so each is kept small.
+    let mut all = Vec::with_capacity(tables.iter().map(|table| table.len() as usize).sum());
+    for (number, table) in (0u32..).zip(tables) {
+        for ordinal in 0..table.len() {
+            all.push((key_head(table.key_bytes(ordinal)?), (number, ordinal)));
+        }
+    }
+    // The stable sort merges the runs that are there already.
+    all.sort_by_key(|(head, _)| *head);
+    // Every key has just been checked.
+    let key = |(number, ordinal): &(u32, u32)| tables[*number as usize].key_bytes(*ordinal).unwrap_or_default();
+    let mut places = Vec::new();
+    for alike in all.chunk_by(|a, b| a.0 == b.0) {
+        let head = alike[0].0;
+        places.clear();
+        places.extend(alike.iter().map(|(_, place)| *place));
+        let is_whole_key = head as u8 == 0;
+        if is_whole_key {
+            visit(head, &places)?;
+        } else {
+            places.sort_by_key(key);
+            places.chunk_by(|a, b| key(a) == key(b)).try_for_each(|same| visit(head, same))?;
+        }
+    }
+    Ok(())
+}
+
 /// Takes keys in ascending order. Nothing else may write to `out` until it finishes.
 pub(super) struct TableWriter {
     start: usize,
     keys: Vec<u8>,
-    rows: Vec<[u8; 4]>,
-    sketches: Vec<[u8; 4]>,
+    rows: Vec<[u32; 2]>,
+    initials: Vec<[u32; 2]>,
 }
 
 impl TableWriter {
     pub fn new(out: &[u8]) -> Self {
-        Self { start: out.len(), keys: Vec::new(), rows: Vec::new(), sketches: Vec::new() }
+        Self { start: out.len(), keys: Vec::new(), rows: Vec::new(), initials: Vec::new() }
     }
 
-    /// The key's data is whatever is written to `out` next.
-    pub fn begin(&mut self, out: &[u8], key: &str, sketch: u32) {
-        self.rows.extend([self.keys.len(), out.len() - self.start].map(|offset| (offset as u32).to_le_bytes()));
+    /// The key's data is whatever is written to `out` next. Returns its ordinal.
+    pub fn begin(&mut self, out: &[u8], key: &str) -> u32 {
+        let (ordinal, initial) = (self.rows.len() as u32, key.chars().next().map(u32::from));
+        if let Some(initial) = initial.filter(|initial| self.initials.last().is_none_or(|[last, _]| last != initial)) {
+            self.initials.push([initial, ordinal]);
+        }
+        self.rows.push([self.keys.len() as u32, (out.len() - self.start) as u32]);
         self.keys.extend_from_slice(key.as_bytes());
-        self.sketches.push(sketch.to_le_bytes());
+        ordinal
     }
 
     pub fn finish(mut self, out: &mut Vec<u8>) -> TableSections {
-        self.begin(out, "", 0);
-        self.sketches.pop();
+        self.begin(out, "");
         TableSections {
             data: Section { start: self.start as u32, end: out.len() as u32 },
             keys: Section::of(out, &self.keys),
-            rows: Section::of(out, self.rows.as_flattened()),
-            sketches: Section::of(out, self.sketches.as_flattened()),
+            rows: Section::of(out, &self.rows),
+            initials: Section::of(out, &self.initials),
         }
     }
 }

@@ -1,169 +1,129 @@
-//! Lays a draft out as the bytes of a segment, for new documents and merges alike.
-
-use std::collections::BTreeMap;
+//! Lays out the bytes of a segment, for new documents and merges alike.
 
 use super::codec::{put_postings, put_sorted};
-use super::layout::{Directory, Entry, Field, Occurrences, Section, TableSections};
+use super::groups::Groups;
+use super::layout::{Directory, Entry, Field, Section, letter_sketch, stem_hash};
 use super::locator::Locator;
 use super::pages::Pages;
+use super::prefixes::Prefixes;
 use super::segment::Segment;
-use super::table::{TableWriter, letter_sketch};
-use super::terms::Terms;
-use crate::text::stem;
+use super::table::TableWriter;
 
-/// Starts of up to this many letters have their own lists, since they open thousands of words.
-pub(crate) const LONGEST_STORED_PREFIX: usize = 2;
-
+/// Takes every record and entry first, then each table once.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct Writer {
     entries: Vec<Entry>,
     paths: Vec<u8>,
-    pub records: Vec<u8>,
-    /// Lists of positions.
-    pub search: Terms,
-    /// These two hold documents and values by turns.
-    pub vector: Terms,
-    pub labels: Terms,
+    pub out: Vec<u8>,
+    directory: Directory,
 }
 
-impl Draft {
-    pub fn len(&self) -> u32 {
-        self.entries.len() as u32
+/// Takes ascending keys, each with its stem and its ascending positions.
+pub(super) type AddPositions<'a> = &'a mut dyn FnMut(&str, &str, &[u32]);
+/// Takes ascending keys, each with its ascending entries and their values.
+pub(super) type AddPostings<'a> = &'a mut dyn FnMut(&str, &[(u32, u32)]);
+
+impl Writer {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     pub fn next_position(&self) -> u32 {
         self.entries.last().map_or(0, |last| last.end)
     }
 
-    /// Closes an entry, whose record has just been added.
+    /// Closes an entry, whose record has just been added to `out`.
     pub fn push(&mut self, entry: Entry, path: &[u8]) {
         self.paths.extend_from_slice(path);
-        self.entries.push(Entry { path_end: self.paths.len() as u32, record_end: self.records.len() as u32, ..entry });
+        self.directory.records.end = self.out.len() as u32;
+        self.entries.push(Entry { path_end: self.paths.len() as u32, record_end: self.out.len() as u32, ..entry });
     }
 
-    pub fn write(self) -> Segment {
-        let Self { mut entries, paths, records: mut out, search, vector, labels } = self;
-        let mut directory = Directory { records: Section { start: 0, end: out.len() as u32 }, ..Directory::default() };
-        write_search(&mut out, search, &entries, &mut directory);
-        directory.tables[Field::Label as usize] = write_counts(&mut out, labels, |_, _, _| {});
-
-        // Terms come in order, so each document's vector comes out sorted.
-        let mut vectors = vec![(Vec::new(), Vec::new()); entries.len()];
-        directory.tables[Field::Vector as usize] = write_counts(&mut out, vector, |ordinal, entry, count| {
-            vectors[entry as usize].extend([(ordinal, count)]);
-        });
-        directory.vectors = Section::write(&mut out, |out| {
-            let start = out.len();
-            for (entry, (ordinals, counts)) in entries.iter_mut().zip(vectors) {
-                put_postings(out, &ordinals, &counts);
-                entry.vector_end = (out.len() - start) as u32;
+    /// Writes the search table, and what follows from it. A key with no positions is left out.
+    pub fn positions<T>(&mut self, fill: impl FnOnce(AddPositions) -> T) -> T {
+        let (out, locator) = (&mut self.out, Locator::new(&self.entries));
+        let (mut table, mut prefixes) = (TableWriter::new(out), Prefixes::new(self.entries.len()));
+        let (mut holders, mut values, mut by_stem, mut sketches) = Default::default();
+        let outcome = fill(&mut |key, stem, positions| {
+            if positions.is_empty() {
+                return;
+            }
+            let ordinal = table.begin(out, key);
+            locator.count(positions, &mut holders, &mut values);
+            put_postings(out, &holders, &values);
+            put_sorted(out, positions);
+            prefixes.add(key, &holders, &values);
+            Vec::push(&mut sketches, letter_sketch(key));
+            if stem != key {
+                Vec::push(&mut by_stem, [stem_hash(stem), ordinal]);
             }
         });
+        by_stem.sort_unstable_by_key(|[hash, ordinal]| u64::from(*hash) << 32 | u64::from(*ordinal));
+        self.directory.tables[Field::Search as usize] = table.finish(out);
+        self.directory.tables[Field::Prefix as usize] = prefixes.write(out);
+        self.directory.by_stem = Section::of(out, &by_stem);
+        self.directory.sketches = Section::of(out, &sketches);
+        outcome
+    }
 
+    /// Writes the label table, or the vector table and the vectors. A key with no entries is left out.
+    pub fn postings<T>(&mut self, field: Field, fill: impl FnOnce(AddPostings) -> T) -> T {
+        let (mut table, mut list, mut terms) = (TableWriter::new(&self.out), List::default(), Vec::new());
+        let outcome = fill(&mut |key, postings| {
+            if postings.is_empty() {
+                return;
+            }
+            let ordinal = table.begin(&self.out, key);
+            list.put(&mut self.out, postings);
+            if field == Field::Vector {
+                terms.extend(postings.iter().map(|&(entry, count)| (entry, (ordinal, count))));
+            }
+        });
+        self.directory.tables[field as usize] = table.finish(&mut self.out);
+        if field == Field::Vector {
+            // Terms came in order, so each document's vector comes out sorted.
+            let mut vectors = Groups::with_room(self.entries.len(), terms.iter().map(|(entry, _)| *entry));
+            terms.into_iter().for_each(|(entry, term)| vectors.put(entry, term));
+            self.directory.vectors = Section::write(&mut self.out, |out| {
+                let start = out.len();
+                for (number, entry) in (0..).zip(&mut self.entries) {
+                    list.put(out, vectors.get(number));
+                    entry.vector_end = (out.len() - start) as u32;
+                }
+            });
+        }
+        outcome
+    }
+
+    pub fn finish(self) -> Segment {
+        let Self { entries, paths, mut out, mut directory } = self;
         let path = |at: usize| {
             &paths
                 [at.checked_sub(1).map_or(0, |before| entries[before].path_end as usize)..entries[at].path_end as usize]
         };
         let mut by_path: Vec<_> = (0..entries.len() as u32).collect();
         by_path.sort_by_key(|at| path(*at as usize));
-        directory.entries = Section::of(&mut out, bytemuck::cast_slice(&entries));
+        directory.entries = Section::of(&mut out, &entries);
         directory.paths = Section::of(&mut out, &paths);
-        directory.by_path = Section::write(&mut out, |out| out.extend(by_path.iter().flat_map(|at| at.to_le_bytes())));
+        directory.by_path = Section::of(&mut out, &by_path);
         Segment::new(Pages::seal(out, bytemuck::bytes_of(&directory))).expect("bytes that were just written")
     }
 }
 
-fn write_counts(out: &mut Vec<u8>, terms: Terms, mut note: impl FnMut(u32, u32, u32)) -> TableSections {
-    let (mut table, mut ordinal) = (TableWriter::new(out), 0);
-    let mut list = (Vec::new(), Vec::new());
-    terms.drain_sorted(|key, pairs| {
-        list.0.clear();
-        list.1.clear();
-        list.extend(
-            pairs
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[entry, value]| (entry, value))
-                .inspect(|&(entry, value)| note(ordinal, entry, value)),
-        );
-        table.begin(out, key, key.chars().next().map_or(0, u32::from));
-        put_postings(out, &list.0, &list.1);
-        ordinal += 1;
-    });
-    table.finish(out)
+/// Room in which ids and values are set apart for the codec.
+#[derive(Default)]
+struct List {
+    ids: Vec<u32>,
+    values: Vec<u32>,
 }
 
-fn write_search(out: &mut Vec<u8>, terms: Terms, entries: &[Entry], directory: &mut Directory) {
-    let locator = Locator::new(entries);
-    let (mut table, mut ordinal) = (TableWriter::new(out), 0u32);
-    let (mut holders, mut values) = (Vec::new(), Vec::new());
-    let (mut prefixes, mut stems) = (Prefixes::new(entries.len()), Vec::new());
-    terms.drain_sorted(|key, positions| {
-        locator.count(positions, &mut holders, &mut values);
-        table.begin(out, key, letter_sketch(key));
-        put_postings(out, &holders, &values);
-        put_sorted(out, positions);
-        prefixes.add(key, &holders, &values);
-        let stem = stem(key);
-        if stem != key {
-            stems.push((stem.into_owned(), ordinal));
-        }
-        ordinal += 1;
-    });
-    directory.tables[Field::Search as usize] = table.finish(out);
-    directory.tables[Field::Prefix as usize] = prefixes.write(out);
-    stems.sort();
-    directory.by_stem =
-        Section::write(out, |out| out.extend(stems.iter().flat_map(|(_, ordinal)| ordinal.to_le_bytes())));
-}
-
-/// Sums the lists of the words that share a short start.
-struct Prefixes {
-    /// For each length: the start that is being summed, and its sum in every entry.
-    open: [(String, Vec<Occurrences>); LONGEST_STORED_PREFIX],
-    closed: BTreeMap<String, Vec<u8>>,
-}
-
-impl Prefixes {
-    fn new(entries: usize) -> Self {
-        Self {
-            open: std::array::from_fn(|_| (String::new(), vec![Occurrences::default(); entries])),
-            closed: BTreeMap::new(),
-        }
-    }
-
-    fn add(&mut self, key: &str, holders: &[u32], values: &[u32]) {
-        for level in 0..LONGEST_STORED_PREFIX {
-            let Some(prefix) = key.get(..=level).filter(|prefix| prefix.is_ascii()) else { return };
-            if self.open[level].0 != prefix {
-                self.close(level);
-                self.open[level].0.push_str(prefix);
-            }
-            for (holder, value) in holders.iter().zip(values) {
-                let sum = &mut self.open[level].1[*holder as usize];
-                *sum = sum.plus(Occurrences(*value));
-            }
-        }
-    }
-
-    fn close(&mut self, level: usize) {
-        let (prefix, sums) = &mut self.open[level];
-        if !prefix.is_empty() {
-            let held = (0..).zip(sums).filter(|(_, sum)| sum.0 != 0);
-            let (holders, values): (Vec<u32>, Vec<u32>) =
-                held.map(|(holder, sum)| (holder, std::mem::take(sum).0)).unzip();
-            put_postings(self.closed.entry(std::mem::take(prefix)).or_default(), &holders, &values);
-        }
-    }
-
-    fn write(mut self, out: &mut Vec<u8>) -> TableSections {
-        (0..LONGEST_STORED_PREFIX).for_each(|level| self.close(level));
-        let mut table = TableWriter::new(out);
-        for (prefix, postings) in self.closed {
-            table.begin(out, &prefix, 0);
-            out.extend(postings);
-        }
-        table.finish(out)
+impl List {
+    fn put(&mut self, out: &mut Vec<u8>, postings: &[(u32, u32)]) {
+        let Self { ids, values } = self;
+        ids.clear();
+        values.clear();
+        ids.extend(postings.iter().map(|(id, _)| *id));
+        values.extend(postings.iter().map(|(_, value)| *value));
+        put_postings(out, ids, values);
     }
 }

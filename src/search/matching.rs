@@ -25,7 +25,7 @@ const LONGEST_RELATIVE_LENGTH: f64 = 8.0;
 #[derive(Default)]
 pub(crate) struct Memo {
     matches: Mutex<(HashMap<Pattern, Arc<Matches>>, usize)>,
-    /// By word. Finding them means stemming a dozen keys in each segment.
+    /// By word.
     forms: Mutex<HashMap<String, Pattern>>,
     damping: OnceLock<Vec<f32>>,
 }
@@ -61,14 +61,16 @@ impl<'a> Searcher<'a> {
         if let Some(known) = self.memo.forms.lock().unwrap().get(word) {
             return Ok(known.clone());
         }
-        let (stem, mut forms) = (stem(word), vec![word]);
+        let (wanted, mut forms) = (stem(word), vec![word]);
         for part in self.parts() {
-            for ordinal in part.segment.forms(&stem)? {
-                forms.push(part.segment.table(Field::Search).key(ordinal)?);
+            forms.extend(part.segment.inflections(&wanted)?);
+            if !forms.contains(&&*wanted) && part.segment.table(Field::Search).find(&wanted)?.is_some() {
+                forms.push(&wanted);
             }
         }
         forms.sort_unstable();
         forms.dedup();
+        forms.retain(|form| *form == word || stem(form) == wanted);
         let pattern = Pattern::any(forms.into_iter().map(|form| Pattern::Key(form.into())).collect());
         self.memo.forms.lock().unwrap().insert(word.into(), pattern.clone());
         Ok(pattern)
@@ -114,7 +116,9 @@ fn in_segment(segment: &Segment, pattern: &Pattern) -> Checked<Matches> {
     };
     match pattern {
         Pattern::Key(key) => listed(Field::Search, key),
-        Pattern::Label(key) => listed(Field::Label, key),
+        Pattern::Label(key) => {
+            Ok(listed(Field::Label, key)?.into_iter().map(|(entry, _)| (entry, Occurrences::TITLE)).collect())
+        }
         Pattern::Prefix(prefix) if pattern.is_short_prefix() => listed(Field::Prefix, prefix),
         Pattern::Prefix(prefix) => {
             let (table, mut sums) =
@@ -129,7 +133,7 @@ fn in_segment(segment: &Segment, pattern: &Pattern) -> Checked<Matches> {
         Pattern::Word(word) => {
             let mut found = listed(Field::Vector, word)?;
             found.iter_mut().for_each(|(_, value)| *value = Occurrences::in_text(value.0));
-            Ok(union(found, listed(Field::Label, word)?))
+            Ok(union(found, in_segment(segment, &Pattern::Label(word.clone()))?))
         }
         Pattern::Any(patterns) => {
             patterns.iter().try_fold(Vec::new(), |found, pattern| Ok(union(found, in_segment(segment, pattern)?)))

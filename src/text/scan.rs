@@ -103,6 +103,14 @@ impl Scanner<'_> {
         let text = &self.text[..end];
         while let Some(c) = text[at..].chars().next() {
             let start = at;
+            if let Some(length) = plain_word(&text.as_bytes()[at..]) {
+                at += length;
+                emit(Token { text: &text[start..at], kind: Kind::Word, start, end: at, step: self.step, role });
+                let is_space_next = text.as_bytes()[at] == b' ';
+                self.step = if is_space_next { Step::Space } else { Step::Joined };
+                at += usize::from(is_space_next);
+                continue;
+            }
             at += c.len_utf8();
             let kind = if c.is_ascii_alphanumeric() {
                 Kind::Word
@@ -173,6 +181,21 @@ impl Scanner<'_> {
             self.step = Step::Joined;
         }
     }
+}
+
+/// The length of a word of small ASCII letters that needs no second look, as most English does.
+#[inline]
+fn plain_word(bytes: &[u8]) -> Option<usize> {
+    const EACH: u128 = u128::MAX / 0xFF;
+    if !bytes[0].is_ascii_lowercase() {
+        return None;
+    }
+    // Sixteen bytes at once, since a loop would mispredict the end of every word.
+    let all = u128::from_le_bytes(*bytes.first_chunk()?);
+    let at_least = |least: u8| (all & (0x7F * EACH)) + u128::from(0x80 - least) * EACH;
+    let length = ((!at_least(b'a') | at_least(b'z' + 1) | all) & (0x80 * EACH)).trailing_zeros() as usize / 8;
+    let next = *bytes.get(length)?;
+    (next.is_ascii() && !next.is_ascii_alphanumeric() && !b"'+#".contains(&next)).then_some(length)
 }
 
 /// The rest of a colour code in a saved log, whose digits would otherwise stick to the next word.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::error::Checked;
-use crate::index::{Field, Index, Table};
+use crate::index::{Field, Index, Table, key_head, merge_keys};
 
 /// Valid in one corpus. Ids ascend with the terms' bytes, so a sum taken in order of id does not
 /// depend on how documents lie in segments.
@@ -29,42 +29,24 @@ pub(super) struct Vocabulary {
     heads: Vec<u64>,
 }
 
-fn head(key: &[u8]) -> u64 {
-    key.iter().zip((0..8).rev()).fold(0, |head, (byte, place)| head | u64::from(*byte) << (8 * place))
-}
-
 impl Vocabulary {
     pub fn new(index: &Index) -> Checked<Self> {
         let tables: Vec<Table> = index.parts().iter().map(|part| part.segment.table(Field::Vector)).collect();
-        // There are millions of these in a large folder, so each is kept small.
-        let mut all = Vec::with_capacity(tables.iter().map(|table| table.len() as usize).sum());
-        for (part, table) in (0u32..).zip(&tables) {
-            for ordinal in 0..table.len() {
-                all.push((head(table.key_bytes(ordinal)?), (part, ordinal)));
-            }
-        }
-        // Every key has just been checked.
-        let key = |(part, ordinal): (u32, u32)| tables[part as usize].key_bytes(ordinal).unwrap_or_default();
-        let order = |a: &(u64, (u32, u32)), b: &(u64, (u32, u32))| {
-            let is_whole = a.0 as u8 == 0;
-            a.0.cmp(&b.0).then_with(|| if is_whole { Ordering::Equal } else { key(a.1).cmp(key(b.1)) })
-        };
-        // The stable sort merges the runs that are there already.
-        all.sort_by(order);
         let ids = tables.iter().map(|table| Vec::with_capacity(table.len() as usize)).collect();
-        let mut this =
-            Self { ids, df: Vec::new(), starts: vec![0], places: Vec::with_capacity(all.len()), heads: Vec::new() };
-        for same in all.chunk_by(|a, b| order(a, b).is_eq()) {
+        let places = Vec::with_capacity(tables.iter().map(|table| table.len() as usize).sum());
+        let mut this = Self { ids, df: Vec::new(), starts: vec![0], places, heads: Vec::new() };
+        merge_keys(&tables, |head, places| {
             let mut df = 0;
-            for &(_, (part, ordinal)) in same {
+            for &(part, ordinal) in places {
                 df += tables[part as usize].postings(ordinal)?.len() as u32;
                 this.ids[part as usize].push(TermId(this.df.len() as u32));
-                this.places.push((part, ordinal));
             }
+            this.places.extend_from_slice(places);
             this.df.push(df);
-            this.heads.push(same[0].0);
+            this.heads.push(head);
             this.starts.push(this.places.len() as u32);
-        }
+            Ok(())
+        })?;
         for (part, ids) in index.parts().iter().zip(&this.ids) {
             for entry in part.dead() {
                 part.segment.vector(entry)?.for_each(|ordinal, _| this.df[ids[ordinal as usize].index()] -= 1);
@@ -84,7 +66,7 @@ impl Vocabulary {
 
     /// The term, if a live document holds it.
     pub fn find(&self, index: &Index, text: &str) -> Checked<Option<TermId>> {
-        let wanted = head(text.as_bytes());
+        let wanted = key_head(text.as_bytes());
         let first = self.heads.partition_point(|head| *head < wanted);
         let mut alike = first..first + self.heads[first..].iter().take(9).take_while(|head| **head == wanted).count();
         if alike.len() > 8 {

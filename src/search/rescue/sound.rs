@@ -14,7 +14,7 @@ use crate::text::pinyin::{self, Reading};
 pub(super) fn has_chinese(searcher: Searcher) -> Checked<bool> {
     for part in searcher.parts() {
         for field in [Field::Vector, Field::Label] {
-            if part.segment.table(field).sketches()?.last().is_some_and(|first| u32::from_le_bytes(*first) >= 0x4E00) {
+            if part.segment.table(field).last_initial()? >= Some('\u{4E00}') {
                 return Ok(true);
             }
         }
@@ -31,17 +31,10 @@ fn words_starting(searcher: Searcher, typed: &str) -> Checked<BTreeMap<Reading, 
             .iter()
             .flat_map(|part| [Field::Vector, Field::Label].map(|field| part.segment.table(field)))
         {
-            let (firsts, mut at) = (table.sketches()?, 0);
-            for &c in pinyin::characters(syllable) {
-                at += firsts[at..].partition_point(|first| u32::from_le_bytes(*first) < u32::from(c));
-                for (ordinal, _) in (at as u32..)
-                    .zip(&firsts[at..])
-                    .take_while(|(_, first)| u32::from_le_bytes(**first) == u32::from(c))
-                {
-                    let word = table.key(ordinal)?;
-                    if let Some(reading) = pinyin::read(word, typed) {
-                        words.entry(reading).or_default().insert(word.into());
-                    }
+            for ordinal in table.starting_with_any(pinyin::characters(syllable))? {
+                let word = table.key(ordinal)?;
+                if let Some(reading) = pinyin::read(word, typed) {
+                    words.entry(reading).or_default().insert(word.into());
                 }
             }
         }

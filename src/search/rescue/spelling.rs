@@ -19,17 +19,18 @@ pub(super) fn near_spellings(searcher: Searcher, unit: &Unit, is_pinyin: bool) -
     let mut near = BTreeMap::<u32, BTreeSet<&str>>::new();
     for part in searcher.parts().iter().filter(|_| allowed > 0) {
         let table = part.segment.table(Field::Search);
-        let (sketches, same_start) = (table.sketches()?, table.starting_with(&word[..word.ceil_char_boundary(1)])?);
+        let (sketches, same_start) =
+            (part.segment.sketches()?, table.starting_with(&word[..word.ceil_char_boundary(1)])?);
         let at_most = |letters: u32| (0..allowed).fold(letters & LETTERS, |left, _| left & left.wrapping_sub(1)) == 0;
         let may_be_near = |theirs: u32| {
             at_most(sketch & !theirs) & at_most(theirs & !sketch) & ((theirs >> 26).abs_diff(length) <= allowed)
         };
         for (first, chunk) in (0..).step_by(32).zip(sketches.chunks(32)) {
             // One test for the chunk, which the compiler vectorises.
-            if !chunk.iter().fold(false, |any, theirs| any | may_be_near(u32::from_le_bytes(*theirs))) {
+            if !chunk.iter().fold(false, |any, theirs| any | may_be_near(u32::from_ne_bytes(*theirs))) {
                 continue;
             }
-            for (ordinal, _) in (first..).zip(chunk).filter(|(_, theirs)| may_be_near(u32::from_le_bytes(**theirs))) {
+            for (ordinal, _) in (first..).zip(chunk).filter(|(_, theirs)| may_be_near(u32::from_ne_bytes(**theirs))) {
                 let key = table.key(ordinal)?;
                 let distance = strsim::osa_distance(word, key) as u32;
                 if distance <= allowed {
@@ -38,7 +39,7 @@ pub(super) fn near_spellings(searcher: Searcher, unit: &Unit, is_pinyin: bool) -
             }
         }
         for ordinal in same_start.filter(|_| unit.is_open && length >= 5 && !is_pinyin) {
-            let theirs = u32::from_le_bytes(sketches[ordinal as usize]);
+            let theirs = u32::from_ne_bytes(sketches[ordinal as usize]);
             if theirs >> 26 > length && (sketch & !theirs & LETTERS).count_ones() <= 1 {
                 let key = table.key(ordinal)?;
                 let starts = (word.len() - 1..=word.len() + 1).filter_map(|end| key.get(..end));
