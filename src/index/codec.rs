@@ -32,6 +32,7 @@ pub(super) fn take_varint(bytes: &mut &[u8]) -> u64 {
     value
 }
 
+#[inline]
 pub(super) fn u32_at(bytes: &[u8], index: usize) -> u32 {
     u32::from_ne_bytes(bytes[4 * index..4 * index + 4].try_into().expect("four bytes"))
 }

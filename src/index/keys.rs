@@ -2,10 +2,12 @@
 
 use foldhash::HashMap;
 
+use super::codec::u32_at;
+
 #[derive(Default)]
 pub(super) struct Keys {
     /// Nearly every key fits in sixteen bytes, and then needs no allocation and no `memcmp`.
-    short: HashMap<(u64, u64), u32>,
+    short: HashMap<Short, u32>,
     long: HashMap<Box<str>, u32>,
     text: String,
     ends: Vec<u32>,
@@ -19,31 +21,39 @@ pub(crate) fn key_head(key: &[u8]) -> u64 {
         (_, Some(first), Some(last)) => {
             u64::from(u32::from_be_bytes(*first)) << 32 | u64::from(u32::from_be_bytes(*last)) << (64 - 8 * key.len())
         }
-        _ if key.is_empty() => 0,
-        _ => [0, key.len() / 2, key.len() - 1].iter().fold(0, |head, at| head | u64::from(key[*at]) << (56 - 8 * at)),
+        _ => key.iter().zip([56, 48, 40]).fold(0, |head, (byte, shift)| head | u64::from(*byte) << shift),
     }
 }
 
-#[inline]
-fn head(key: &str) -> (u64, u64) {
-    (key_head(key.as_bytes()), key.as_bytes().get(8..).map_or(0, key_head))
+/// A key of up to sixteen bytes, as overlapping pieces and its length.
+#[derive(PartialEq, Eq, Hash)]
+struct Short(u64, u64, u32);
+
+impl Short {
+    /// No branch on the length: it could not be predicted.
+    #[inline]
+    fn new(key: &[u8]) -> Option<Self> {
+        let ends = [*key.first()?, key[key.len() / 2], key[key.len() - 1], key.len() as u8];
+        let long = std::hint::select_unpredictable(key.len() >= 4, key, &[0; 4]);
+        let four = |at: usize| u64::from(u32_at(&long[at.min(long.len() - 4)..], 0));
+        (key.len() <= 16).then(|| Self(four(0) << 32 | four(4), four(8) << 32 | four(12), u32::from_ne_bytes(ends)))
+    }
 }
 
 impl Keys {
     #[inline]
     pub fn id(&mut self, key: &str) -> u32 {
-        let known = if key.len() <= 16 { self.short.get(&head(key)) } else { self.long.get(key) };
+        let known = Short::new(key.as_bytes()).map_or_else(|| self.long.get(key), |short| self.short.get(&short));
         known.copied().unwrap_or_else(|| self.insert(key))
     }
 
     #[cold]
     fn insert(&mut self, key: &str) -> u32 {
         let id = self.ends.len() as u32;
-        if key.len() <= 16 {
-            self.short.insert(head(key), id);
-        } else {
-            self.long.insert(key.into(), id);
-        }
+        match Short::new(key.as_bytes()) {
+            Some(short) => self.short.insert(short, id),
+            None => self.long.insert(key.into(), id),
+        };
         self.text.push_str(key);
         self.ends.push(self.text.len() as u32);
         id
@@ -60,7 +70,7 @@ impl Keys {
 
     /// Every id, in order of key.
     pub fn in_order(&self) -> impl Iterator<Item = u32> {
-        let mut order: Vec<_> = (0..self.len() as u32).map(|id| (head(self.key(id)).0, id)).collect();
+        let mut order: Vec<_> = (0..self.len() as u32).map(|id| (key_head(self.key(id).as_bytes()), id)).collect();
         order.sort_unstable_by_key(|(head, _)| *head);
         for alike in order.chunk_by_mut(|a, b| a.0 == b.0) {
             alike.sort_unstable_by_key(|(_, id)| self.key(*id));

@@ -16,7 +16,7 @@ use crate::index::{Builder, File, Segment};
 use crate::insight::Progress;
 
 /// Bytes of text in one batch. This bounds the memory that each thread needs.
-const LARGEST_BATCH: u64 = 12 << 20;
+const LARGEST_BATCH: u64 = 10 << 20;
 /// Up to this much starts at once, whatever else is running, so that a save never queues.
 const SMALL_BATCH: u64 = 256 << 10;
 /// What a file costs before its first byte.

@@ -183,7 +183,11 @@ impl<'a> Cutter<'a> {
             if self.run.is_empty() {
                 self.first = (token.kind, token.step, token.role);
             }
-            self.run.push_str(token.text);
+            match token.kind {
+                // A copy of unknown length would be a call for each character.
+                Kind::Han(c) => self.run.push(c),
+                _ => self.run.push_str(token.text),
+            }
             self.places.push((token.start as u32, token.end as u32));
         }
     }

@@ -1,11 +1,27 @@
 //! One spelling for the forms that people take for the same: case, accents, width and script.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU8, AtomicU16, Ordering::Relaxed};
 
+use foldhash::HashMap;
 use icu_casemap::CaseMapper;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
 const COMMON_HAN: std::ops::RangeInclusive<char> = '\u{3400}'..='\u{9FFF}';
+
+/// Unicode's tables take longer than all the rest of indexing a word, so each thread keeps their answers.
+const REMEMBERED_WORDS: usize = 28_000;
+const LONGEST_REMEMBERED: usize = 64;
+
+/// `char::is_alphanumeric`, which searches a table for all but ASCII.
+pub(super) fn is_alphanumeric(c: char) -> bool {
+    static KNOWN: [AtomicU8; 0x10000] = [const { AtomicU8::new(0) }; _];
+    let Some(known) = KNOWN.get(c as usize) else { return c.is_alphanumeric() };
+    if known.load(Relaxed) == 0 {
+        known.store(1 + u8::from(c.is_alphanumeric()), Relaxed);
+    }
+    known.load(Relaxed) == 2
+}
 
 pub(crate) fn is_han(c: char) -> bool {
     matches!(c, '\u{4E00}'..='\u{9FFF}' | '\u{3400}'..='\u{4DBF}' | '\u{F900}'..='\u{FAFF}'
@@ -37,8 +53,19 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 }
 
 /// The simplified form. It ignores context, so that any part of a text folds as it does in the whole.
+#[inline]
 pub(super) fn fold_han(c: char) -> char {
     static KNOWN: [AtomicU16; 0xA000 - 0x3400] = [const { AtomicU16::new(0) }; _];
+    let Some(known) = KNOWN.get((c as usize).wrapping_sub(0x3400)) else { return fold_han_by_tables(c) };
+    if known.load(Relaxed) == 0 {
+        known.store(fold_han_by_tables(c) as u16, Relaxed);
+    }
+    char::from_u32(known.load(Relaxed).into()).unwrap_or(c)
+}
+
+/// A common character stays a common one.
+#[cold]
+fn fold_han_by_tables(c: char) -> char {
     let simplify = |c: char| match c {
         // The table converts this one only in context, though it is by far the commonest.
         '著' => '着',
@@ -49,12 +76,7 @@ pub(super) fn fold_han(c: char) -> char {
         let ordinary = ComposingNormalizer::new_nfkc().normalize_iter([c].into_iter()).next().unwrap_or(c);
         return if COMMON_HAN.contains(&ordinary) { fold_han(ordinary) } else { ordinary };
     }
-    let known = &KNOWN[c as usize - 0x3400];
-    if known.load(Relaxed) == 0 {
-        let simple = Some(simplify(simplify(c))).filter(|simple| COMMON_HAN.contains(simple)).unwrap_or(c);
-        known.store(simple as u16, Relaxed);
-    }
-    char::from_u32(known.load(Relaxed).into()).unwrap_or(c)
+    Some(simplify(simplify(c))).filter(|simple| COMMON_HAN.contains(simple)).unwrap_or(c)
 }
 
 /// Appends the folded form of `text`.
@@ -67,6 +89,21 @@ pub(super) fn fold_into(text: &str, out: &mut String) {
     if text.chars().all(|c| c.is_ascii() || is_han(c)) {
         return out.extend(text.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { fold_han(c) }));
     }
+    thread_local!(static KNOWN: RefCell<HashMap<Box<str>, Box<str>>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if let Some(folded) = known.get(text) {
+            return out.push_str(folded);
+        }
+        let folded = fold_by_tables(text);
+        out.push_str(&folded);
+        if known.len() == REMEMBERED_WORDS {
+            known.clear();
+        }
+        known.extend((text.len() <= LONGEST_REMEMBERED).then(|| (text.into(), folded.into())));
+    })
+}
+
+fn fold_by_tables(text: &str) -> String {
     let apart = DecomposingNormalizer::new_nfkd().normalize(text);
     let mut bare = String::with_capacity(apart.len());
     for c in CaseMapper::new().fold_string(&apart).chars() {
@@ -85,7 +122,7 @@ pub(super) fn fold_into(text: &str, out: &mut String) {
             _ => bare.push(c),
         }
     }
-    out.push_str(&ComposingNormalizer::new_nfc().normalize(&bare));
+    ComposingNormalizer::new_nfc().normalize(&bare).into_owned()
 }
 
 pub(crate) fn fold(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use icu_normalizer::properties::CanonicalCombiningClassMap;
 
-use super::fold::{Script, fold_han, fold_into, is_han, is_invisible, script};
+use super::fold::{Script, fold_han, fold_into, is_alphanumeric, is_han, is_invisible, script};
 use super::span::{Role, Span};
 
 /// A longer word is a hash or data. Its start is kept, so that it can still be found.
@@ -135,7 +135,7 @@ impl Scanner<'_> {
                 continue;
             } else if let Some(script) = script(c) {
                 Kind::Letter(script)
-            } else if c.is_alphanumeric() {
+            } else if is_alphanumeric(c) {
                 Kind::Word
             } else if matches!(c, '\u{1F300}'..='\u{1FAFF}' | '\u{2600}'..='\u{27BF}' | '⭐') {
                 Kind::Emoji
@@ -220,7 +220,7 @@ fn word_end(text: &str, mut at: usize) -> usize {
                 ["s", "t", "d", "m", "re", "ve", "ll"].iter().any(|e| e.eq_ignore_ascii_case(&rest.as_str()[..ending]))
             }
             Some(c) if !c.is_ascii() && !is_han(c) && script(c).is_none() => {
-                c.is_alphanumeric()
+                is_alphanumeric(c)
                     || is_invisible(c) && c != '\u{200B}'
                     || CanonicalCombiningClassMap::new().get_u8(c) != 0
             }

@@ -9,7 +9,7 @@ use crate::stage::Stage;
 use crate::table;
 
 /// About what the library puts in one segment.
-const BATCH_BYTES: u64 = 12 << 20;
+const BATCH_BYTES: u64 = 10 << 20;
 
 pub fn run(stage: &Stage) -> Result<()> {
     let (texts, analysis) = (stage.texts(), stage.analysis);
