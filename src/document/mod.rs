@@ -33,7 +33,7 @@ pub(crate) struct Document {
     pub meta: Meta,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Meta {
     /// From the front matter or the first heading; the file name stands in elsewhere.
     pub title: Option<String>,

@@ -85,25 +85,27 @@ impl Pages {
         self.is_checked.len() * PAGE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, range: Range<usize>) -> Checked<&[u8]> {
         let pages = range.start / PAGE..range.end.div_ceil(PAGE);
-        if !self.is_checked.get(pages.clone()).is_some_and(|flags| flags.iter().all(|flag| flag.load(Relaxed))) {
+        let is_checked = |page: usize| self.is_checked.get(page).is_some_and(|flag| flag.load(Relaxed));
+        if pages.len() > 2 || !is_checked(pages.start) || !is_checked(pages.end.wrapping_sub(1)) {
             self.check(pages)?;
         }
         self.raw().get(range).ok_or_else(|| self.damaged())
     }
 
-    #[cold]
+    #[inline(never)]
     fn check(&self, pages: Range<usize>) -> Checked<()> {
         let (body, sums) = self.raw().split_at(self.body_len());
         for number in pages {
             let flag = self.is_checked.get(number).ok_or_else(|| self.damaged())?;
-            if !flag.load(Relaxed) && checksum(self.id, number, &body[number * PAGE..][..PAGE]) != u32_at(sums, number)
-            {
-                return Err(self.damaged());
+            if !flag.load(Relaxed) {
+                if checksum(self.id, number, &body[number * PAGE..][..PAGE]) != u32_at(sums, number) {
+                    return Err(self.damaged());
+                }
+                flag.store(true, Relaxed);
             }
-            flag.store(true, Relaxed);
         }
         Ok(())
     }

@@ -128,7 +128,7 @@ impl Index {
 
     /// The title as shown: the document's own, or else its file name.
     pub fn title(&self, doc: DocId) -> Checked<String> {
-        Ok(self.stored(doc)?.meta.title.unwrap_or_else(|| self.path(doc).stem()))
+        Ok(self.stored(doc)?.title.unwrap_or_else(|| self.path(doc).stem()))
     }
 
     /// Every live entry, skipped files included.

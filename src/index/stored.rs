@@ -1,5 +1,6 @@
 //! A document's own record: its properties, and its text in compressed blocks.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use lz4_flex::block::{CompressTable, compress_into_with_table, decompress, get_maximum_output_size};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codec::{put_varint, take_varint};
 use super::pages::Pages;
-use crate::document::{Document, Meta};
+use crate::document::{Document, Meta, Origins};
 use crate::error::Checked;
 use crate::text::{Marked, Role, Span};
 
@@ -66,7 +67,13 @@ impl Packer {
         }
         let start = out.len();
         out.extend([0; 4]);
-        postcard::to_io(&(&document.meta, landmarks, ends), &mut *out).expect("plain data always serializes");
+        // What every hit needs comes first, so that the rest need not be read for it.
+        let Meta { title, origins, aliases, tags, links, cues, is_markdown, encoding } = &document.meta;
+        postcard::to_io(
+            &(title, origins, landmarks, ends, aliases, tags, links, cues, is_markdown, encoding),
+            &mut *out,
+        )
+        .expect("plain data always serializes");
         let length = (out.len() - start - 4) as u32;
         out[start..start + 4].copy_from_slice(&length.to_ne_bytes());
         out.extend_from_slice(&packed[..end.data as usize]);
@@ -74,11 +81,16 @@ impl Packer {
 }
 
 pub(crate) struct Stored<'a> {
-    pub meta: Meta,
+    pub title: Option<String>,
+    pub origins: Origins,
+    /// The rest of its `Meta`, not yet read.
+    properties: &'a [u8],
     landmarks: Vec<Landmark>,
     ends: Vec<BlockEnd>,
     pages: &'a Pages,
     data_start: usize,
+    /// The block that was unpacked last, by number. A snippet reads the same one twice.
+    unpacked: Cell<Option<(usize, Vec<u8>)>>,
 }
 
 /// A stretch of a document.
@@ -93,9 +105,15 @@ pub(crate) struct Excerpt {
 impl<'a> Stored<'a> {
     pub(super) fn read(pages: &'a Pages, start: usize) -> Checked<Self> {
         let data_start = start + 4 + super::codec::u32_at(pages.get(start..start + 4)?, 0) as usize;
-        let (meta, landmarks, ends) =
-            postcard::from_bytes(pages.get(start + 4..data_start)?).map_err(|_| pages.damaged())?;
-        Ok(Self { meta, landmarks, ends, pages, data_start })
+        let ((title, origins, landmarks, ends), properties) =
+            postcard::take_from_bytes(pages.get(start + 4..data_start)?).map_err(|_| pages.damaged())?;
+        Ok(Self { title, origins, properties, landmarks, ends, pages, data_start, unpacked: Cell::default() })
+    }
+
+    pub fn into_meta(self) -> Checked<Meta> {
+        let (aliases, tags, links, cues, is_markdown, encoding) =
+            postcard::from_bytes(self.properties).map_err(|_| self.pages.damaged())?;
+        Ok(Meta { title: self.title, origins: self.origins, aliases, tags, links, cues, is_markdown, encoding })
     }
 
     pub fn len(&self) -> usize {
@@ -122,29 +140,46 @@ impl<'a> Stored<'a> {
     /// The text in `range`, cut back to whole characters.
     pub fn excerpt(&self, range: Range<usize>) -> Checked<Excerpt> {
         let first = self.ends.partition_point(|end| end.text as usize <= range.start);
-        let origin = first.checked_sub(1).map_or_else(BlockEnd::default, |before| self.ends[before]);
-        let (mut marked, mut start) = (Marked::default(), origin);
-        for end in &self.ends[first..] {
-            if start.text as usize >= range.end {
-                break;
+        let start_of = |block: usize| block.checked_sub(1).map_or_else(BlockEnd::default, |before| self.ends[before]);
+        let origin = start_of(first);
+        let mut excerpt =
+            Excerpt { marked: Marked::default(), offset: origin.text as usize, lines_before: origin.lines };
+        for block in (first..self.ends.len()).take_while(|block| (start_of(*block).text as usize) < range.end) {
+            let (start, end) = (start_of(block), self.ends[block]);
+            let raw = match self.unpacked.take() {
+                Some((known, raw)) if known == block => raw,
+                _ => {
+                    let packed = self.data_start + start.data as usize..self.data_start + end.data as usize;
+                    decompress(self.pages.get(packed)?, end.raw as usize).map_err(|_| self.pages.damaged())?
+                }
+            };
+            let (text, spans) = raw.split_at((end.text - start.text) as usize);
+            let [from, to] = [range.start, range.end].map(|at| {
+                let is_boundary = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xC0 != 0x80);
+                (0..=at.saturating_sub(start.text as usize).min(text.len())).rfind(is_boundary).unwrap_or(0)
+            });
+            excerpt.offset += from;
+            excerpt.lines_before += memchr::memchr_iter(b'\n', &text[..from]).count() as u32;
+            let marked = &mut excerpt.marked;
+            for span in read_spans(spans)
+                .skip_while(|span| span.end as usize <= from)
+                .take_while(|span| (span.start as usize) < to)
+            {
+                Marked::push_span(&mut marked.spans, span.cut_to(from..to).moved_by(marked.text.len()));
             }
-            let packed = self.pages.get(self.data_start + start.data as usize..self.data_start + end.data as usize)?;
-            let raw = decompress(packed, end.raw as usize).map_err(|_| self.pages.damaged())?;
-            let (text, mut spans) = raw.split_at((end.text - start.text) as usize);
-            let mut at = marked.text.len() as u32;
-            marked.text.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(text).0);
-            while !spans.is_empty() {
-                let (head, length) = (take_varint(&mut spans) as u32, take_varint(&mut spans) as u32);
-                let (from, role) = (at + (head >> 4), ROLES[(head >> 1 & 7) as usize]);
-                at = from + length;
-                Marked::push_span(&mut marked.spans, Span { start: from, end: at, role, opens_block: head & 1 != 0 });
-            }
-            start = *end;
+            marked.text.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(&text[from..to]).0);
+            self.unpacked.set(Some((block, raw)));
         }
-        let [from, to] =
-            [range.start, range.end].map(|at| marked.text.floor_char_boundary(at.saturating_sub(origin.text as usize)));
-        let lines_before = origin.lines + memchr::memchr_iter(b'\n', &marked.text.as_bytes()[..from]).count() as u32;
-        let marked = if to - from == marked.text.len() { marked } else { marked.slice(from..to) };
-        Ok(Excerpt { marked, offset: origin.text as usize + from, lines_before })
+        Ok(excerpt)
     }
+}
+
+fn read_spans(mut bytes: &[u8]) -> impl Iterator<Item = Span> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let head = (!bytes.is_empty()).then(|| take_varint(&mut bytes))?;
+        let start = end + (head >> 4) as u32;
+        end = start + take_varint(&mut bytes) as u32;
+        Some(Span { start, end, role: ROLES[(head >> 1 & 7) as usize], opens_block: head & 1 != 0 })
+    })
 }

@@ -26,7 +26,7 @@ impl<'a> Table<'a> {
         Ok((u32_at(rows, 0)..u32_at(rows, 2), u32_at(rows, 1)..u32_at(rows, 3)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key_bytes(&self, ordinal: u32) -> Checked<&'a [u8]> {
         self.pages.get(self.sections.keys.part(self.row(ordinal)?.0))
     }
@@ -54,24 +54,34 @@ impl<'a> Table<'a> {
         Ok(self.initials()?.last().and_then(|initial| char::from_u32(u32_at(initial, 0))))
     }
 
-    /// The keys that start with any of the ascending characters.
-    pub fn starting_with_any(&self, characters: &[char]) -> Checked<impl Iterator<Item = u32>> {
+    /// The keys that start with any of these ascending characters.
+    pub fn with_initials(&self, characters: &[char]) -> Checked<impl Iterator<Item = u32>> {
         let mut rest = self.initials()?;
-        Ok(characters.iter().flat_map(move |&c| {
-            rest = &rest[rest.partition_point(|initial| u32_at(initial, 0) < u32::from(c))..];
-            let start = |at: usize| rest.get(at).map_or(self.len(), |initial| u32_at(initial, 1));
-            start(0)..start(usize::from(rest.first().is_some_and(|initial| u32_at(initial, 0) == u32::from(c))))
-        }))
+        Ok(characters.iter().flat_map(move |c| self.take_initial(&mut rest, *c)))
+    }
+
+    /// Skips the initials before `c`, and gives the keys that start with it.
+    fn take_initial(&self, initials: &mut &[[u8; 8]], c: char) -> Range<u32> {
+        *initials = &initials[initials.partition_point(|initial| u32_at(initial, 0) < u32::from(c))..];
+        let start = |at: usize| initials.get(at).map_or(self.len(), |initial| u32_at(initial, 1));
+        start(0)..start(usize::from(initials.first().is_some_and(|initial| u32_at(initial, 0) == u32::from(c))))
+    }
+
+    /// The keys from `key` on that have its first character.
+    fn at_or_after(&self, key: &str) -> Checked<Range<u32>> {
+        let mut initials = self.initials()?;
+        let alike = key.chars().next().map_or(0..self.len(), |c| self.take_initial(&mut initials, c));
+        Ok(partition(alike.clone(), |at| Ok(self.key_bytes(at)? < key.as_bytes()))?..alike.end)
     }
 
     pub fn find(&self, key: &str) -> Checked<Option<u32>> {
-        let ordinal = partition(0..self.len(), |at| Ok(self.key_bytes(at)? < key.as_bytes()))?;
-        Ok((ordinal < self.len() && self.key_bytes(ordinal)? == key.as_bytes()).then_some(ordinal))
+        let Some(ordinal) = self.at_or_after(key)?.next() else { return Ok(None) };
+        Ok((self.key_bytes(ordinal)? == key.as_bytes()).then_some(ordinal))
     }
 
     pub fn starting_with(&self, prefix: &str) -> Checked<Range<u32>> {
-        let start = partition(0..self.len(), |at| Ok(self.key_bytes(at)? < prefix.as_bytes()))?;
-        Ok(start..partition(start..self.len(), |at| Ok(self.key_bytes(at)?.starts_with(prefix.as_bytes())))?)
+        let rest = self.at_or_after(prefix)?;
+        Ok(rest.start..partition(rest, |at| Ok(self.key_bytes(at)?.starts_with(prefix.as_bytes())))?)
     }
 }
 

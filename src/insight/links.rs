@@ -64,7 +64,7 @@ fn resolve(index: &Index, name: &str, from: DocId) -> Checked<Option<DocId>> {
 }
 
 fn other_names(index: &Index, doc: DocId) -> Checked<Vec<String>> {
-    let meta = index.stored(doc)?.meta;
+    let meta = index.stored(doc)?.into_meta()?;
     Ok(meta.aliases.iter().chain(&meta.title).map(|name| fold(name)).collect())
 }
 
@@ -84,7 +84,7 @@ fn linked(index: &Index, doc: DocId, heading: &str) -> Checked<Linked> {
 pub(crate) fn links(index: &Index, doc: DocId) -> Checked<Links> {
     let (path, mut outgoing, mut incoming) = (index.path(doc), Vec::new(), Vec::new());
     let mut seen = foldhash::HashSet::from_iter([doc]);
-    for link in index.stored(doc)?.meta.links {
+    for link in index.stored(doc)?.into_meta()?.links {
         if let Some(target) =
             resolve(index, &link.name(&path.parent().text()), doc)?.filter(|target| seen.insert(*target))
         {

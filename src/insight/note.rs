@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
         match self {
             Self::Indexed(doc) => {
                 let stored = index.stored(doc)?;
-                Ok(Cow::Owned(Document { marked: stored.whole()?, meta: stored.meta }))
+                Ok(Cow::Owned(Document { marked: stored.whole()?, meta: stored.into_meta()? }))
             }
             Self::Outside(_, document, _) => Ok(Cow::Borrowed(document)),
         }
@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
         let Some(doc) = self.doc() else { return self.document(index) };
         let stored = index.stored(doc)?;
         if stored.len() <= PLACES * STRETCH {
-            return Ok(Cow::Owned(Document { marked: stored.whole()?, meta: stored.meta }));
+            return Ok(Cow::Owned(Document { marked: stored.whole()?, meta: stored.into_meta()? }));
         }
         let (mut sample, mut lines) = (Document::default(), Vec::new());
         for start in (0..PLACES).map(|place| place * (stored.len() / PLACES)) {
@@ -81,22 +81,21 @@ impl<'a> Subject<'a> {
                 .or_else(|| text.rfind(boundary))
                 .unwrap_or(text.len())
                 .max(from);
-            let shift = sample.marked.text.len() as u32;
+            let shift = sample.marked.text.len();
             for (number, mut span) in excerpt.marked.spans_within(from..to).enumerate() {
-                (span.start, span.end, span.opens_block) =
-                    (span.start + shift, span.end + shift, span.opens_block || number == 0);
-                sample.marked.spans.push(span);
+                span.opens_block |= number == 0;
+                sample.marked.spans.push(span.moved_by(shift));
             }
             let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
             for (line, at) in (excerpt.lines_before + 1..).zip(line_starts).filter(|(_, at)| *at <= to) {
                 lines.push((
-                    shift + at.saturating_sub(from) as u32,
-                    stored.meta.origins.line(excerpt.offset + at).unwrap_or(line),
+                    (shift + at.saturating_sub(from)) as u32,
+                    stored.origins.line(excerpt.offset + at).unwrap_or(line),
                 ));
             }
             sample.marked.text.extend([&text[from..to], "\n"]);
         }
-        sample.meta = crate::document::Meta { origins: crate::document::Origins::Lines(lines), ..stored.meta };
+        sample.meta = crate::document::Meta { origins: crate::document::Origins::Lines(lines), ..stored.into_meta()? };
         Ok(Cow::Owned(sample))
     }
 }

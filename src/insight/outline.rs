@@ -26,7 +26,7 @@ pub(crate) fn tags(index: &Index) -> Checked<Vec<(String, Vec<DocId>)>> {
     let as_written = |(key, mut documents): (&str, Vec<DocId>)| {
         documents.sort_by_key(|doc| index.path_bytes(*doc));
         let tag = &key[start.len()..];
-        let written = index.stored(documents[0])?.meta.tags.into_iter().find(|written| fold(written) == tag);
+        let written = index.stored(documents[0])?.into_meta()?.tags.into_iter().find(|written| fold(written) == tag);
         Ok((written.unwrap_or_else(|| tag.into()), documents))
     };
     index.labelled(&start)?.into_iter().map(as_written).collect()

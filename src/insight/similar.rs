@@ -8,7 +8,7 @@ use super::{Progress, Subject};
 use crate::error::{Checked, Result};
 use crate::folder::DocPath;
 use crate::index::DocId;
-use crate::vector::{Space, TermId, Vector, move_best_to_front};
+use crate::vector::{Space, TermId, Vector, best};
 
 const SHARED_WORDS: usize = 5;
 /// How many close neighbours are compared word for word, to tell copies from notes on one template.
@@ -32,12 +32,11 @@ pub struct Similar {
 
 pub(crate) fn nearest(space: Space, subject: Subject, vector: &Vector, limit: usize) -> Checked<Vec<(DocId, f64)>> {
     let (index, cosines) = (&space.corpus.index, subject.cosines(space, vector)?);
-    let mut found: Vec<_> = (0..).map(DocId).zip(cosines).filter(|(_, cosine)| *cosine > 0.0).collect();
+    let alike = (0..).map(DocId).zip(cosines).filter(|(_, cosine)| *cosine > 0.0);
     let order = |a: &(DocId, f64), b: &(DocId, f64)| {
         b.1.total_cmp(&a.1).then_with(|| index.path_bytes(a.0).cmp(index.path_bytes(b.0)))
     };
-    move_best_to_front(&mut found, limit, order);
-    found.truncate(limit);
+    let mut found = best(alike, limit, order);
     found.sort_unstable_by(order);
     Ok(found)
 }

@@ -2,13 +2,15 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use foldhash::HashMap;
+use fixedbitset::FixedBitSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::pattern::Pattern;
 use super::positions::Located;
+use crate::document::Link;
 use crate::error::Checked;
-use crate::index::{DocId, Field, Occurrences, Part, Segment};
+use crate::index::{DocId, Field, Label, Occurrences, Part};
 use crate::text::stem;
 use crate::vector::{Corpus, bm25_damping};
 
@@ -17,6 +19,8 @@ pub(super) type Matches = Vec<(DocId, Occurrences)>;
 
 /// Matches kept from earlier keystrokes before the memory is cleared.
 const REMEMBERED: usize = 4 << 20;
+/// Fewer are read in less time than it takes to wake another thread.
+const POSITIONS_WORTH_THREADS: usize = 60_000;
 /// A document counts as at most this many times the mean length. Past that, it is its best
 /// passage that matters.
 const LONGEST_RELATIVE_LENGTH: f64 = 8.0;
@@ -27,6 +31,8 @@ pub(crate) struct Memo {
     matches: Mutex<(HashMap<Pattern, Arc<Matches>>, usize)>,
     /// By word.
     forms: Mutex<HashMap<String, Pattern>>,
+    /// How many other notes link to a document.
+    linking: Mutex<HashMap<DocId, usize>>,
     damping: OnceLock<Vec<f32>>,
 }
 
@@ -56,6 +62,18 @@ impl<'a> Searcher<'a> {
         })
     }
 
+    /// How many other notes have a link that may mean this one.
+    pub(super) fn linking(&self, doc: DocId) -> Checked<usize> {
+        if let Some(known) = self.memo.linking.lock().unwrap().get(&doc) {
+            return Ok(*known);
+        }
+        let names = Link::names_of(&self.corpus.index.path(doc).text());
+        let labels = names.iter().map(|name| Pattern::Label(Label::LinkTo(name).key()));
+        let count = self.find(&Pattern::Any(labels.collect()))?.iter().filter(|(from, _)| *from != doc).count();
+        self.memo.linking.lock().unwrap().insert(doc, count);
+        Ok(count)
+    }
+
     /// Any form of a word: every key that has its stem.
     pub(super) fn forms(&self, word: &str) -> Checked<Pattern> {
         if let Some(known) = self.memo.forms.lock().unwrap().get(word) {
@@ -80,17 +98,22 @@ impl<'a> Searcher<'a> {
         if let Some(known) = self.memo.matches.lock().unwrap().0.get(pattern) {
             return Ok(Arc::clone(known));
         }
-        let of_part = |part: &Part| {
-            let mut found = in_segment(&part.segment, pattern)?;
-            found.retain(|(entry, _)| part.is_live(entry.0));
-            found.iter_mut().for_each(|(entry, _)| entry.0 += part.base);
-            Ok(found)
-        };
-        let by_part: Checked<Vec<_>> = match pattern {
-            Pattern::Sequence(_) => self.parts().par_iter().map(of_part).collect(),
-            _ => self.parts().iter().map(of_part).collect(),
-        };
-        let matches = Arc::new(by_part?.concat());
+        Ok(self.remember(pattern, self.find(pattern)?))
+    }
+
+    /// The same for each. The sequences among them share the threads, which are woken only once.
+    pub(super) fn matches_of_each(&self, patterns: &[&Pattern]) -> Checked<Vec<Arc<Matches>>> {
+        let is_new = |pattern: &&Pattern| !self.memo.matches.lock().unwrap().0.contains_key(*pattern);
+        let sequences = patterns.iter().copied().filter(|pattern| matches!(pattern, Pattern::Sequence(_)));
+        let new = Vec::from_iter(sequences.filter(is_new).collect::<HashSet<_>>());
+        let found: HashMap<_, _> = (new.iter().zip(self.by_position(&new)?))
+            .map(|(pattern, matches)| (*pattern, self.remember(pattern, matches)))
+            .collect();
+        patterns.iter().map(|pattern| found.get(pattern).cloned().map_or_else(|| self.matches(pattern), Ok)).collect()
+    }
+
+    fn remember(&self, pattern: &Pattern, matches: Matches) -> Arc<Matches> {
+        let matches = Arc::new(matches);
         let (known, size) = &mut *self.memo.matches.lock().unwrap();
         *size += matches.len() + 64;
         if *size > REMEMBERED {
@@ -99,64 +122,104 @@ impl<'a> Searcher<'a> {
             self.memo.forms.lock().unwrap().clear();
         }
         known.insert(pattern.clone(), Arc::clone(&matches));
-        Ok(matches)
+        matches
+    }
+
+    fn find(&self, pattern: &Pattern) -> Checked<Matches> {
+        Ok(match pattern {
+            Pattern::Key(key) => self.listed(Field::Search, key, Occurrences)?,
+            Pattern::Label(key) => self.listed(Field::Label, key, |_| Occurrences::TITLE)?,
+            Pattern::Prefix(prefix) if pattern.is_short_prefix() => self.listed(Field::Prefix, prefix, Occurrences)?,
+            Pattern::Prefix(prefix) => self.completions(prefix)?,
+            Pattern::Word(word) => union(
+                self.listed(Field::Vector, word, Occurrences::in_text)?,
+                self.find(&Pattern::Label(word.clone()))?,
+            ),
+            Pattern::Any(patterns) => {
+                let mut lists: Vec<_> = patterns.iter().map(|pattern| self.find(pattern)).collect::<Checked<_>>()?;
+                lists.sort_unstable_by_key(Vec::len);
+                lists.into_iter().fold(Vec::new(), union)
+            }
+            Pattern::All(patterns) => {
+                let mut found = self.find(&patterns[0])?;
+                for pattern in &patterns[1..] {
+                    let other = self.find(pattern)?;
+                    found.retain_mut(|(doc, ours)| {
+                        occurrences(&other, *doc).map(|theirs| *ours = ours.least(theirs)).is_some()
+                    });
+                }
+                found
+            }
+            Pattern::Sequence(_) => self.by_position(&[pattern])?.remove(0),
+        })
+    }
+
+    fn listed(&self, field: Field, key: &str, meaning: impl Fn(u32) -> Occurrences) -> Checked<Matches> {
+        let mut lists = Vec::new();
+        for part in self.parts() {
+            let table = part.segment.table(field);
+            lists.extend(table.find(key)?.map(|ordinal| table.postings(ordinal)).transpose()?.map(|list| (part, list)));
+        }
+        let mut found = Vec::with_capacity(lists.iter().map(|(_, list)| list.len()).sum());
+        for (part, list) in lists {
+            list.for_each_block(|entries, values| {
+                add_live(&mut found, part, entries.iter().copied().zip(values.iter().copied().map(&meaning)))
+            });
+        }
+        Ok(found)
+    }
+
+    fn completions(&self, prefix: &str) -> Checked<Matches> {
+        let (mut found, mut sums, mut holders) = (Vec::new(), Vec::new(), FixedBitSet::new());
+        for part in self.parts() {
+            let table = part.segment.table(Field::Search);
+            for ordinal in table.starting_with(prefix)? {
+                sums.resize(sums.len().max(part.len() as usize), Occurrences::default());
+                holders.grow(sums.len());
+                table.postings(ordinal)?.for_each(|entry, value| {
+                    sums[entry as usize] = sums[entry as usize].plus(Occurrences(value));
+                    holders.insert(entry as usize);
+                });
+            }
+            add_live(&mut found, part, holders.ones().map(|entry| (entry as u32, std::mem::take(&mut sums[entry]))));
+            holders.clear();
+        }
+        Ok(found)
+    }
+
+    fn by_position(&self, patterns: &[&Pattern]) -> Checked<Vec<Matches>> {
+        let mut located = Vec::new();
+        for pattern in patterns {
+            for part in self.parts() {
+                located.push((part, Located::new(&part.segment, pattern)?));
+            }
+        }
+        let count = |(part, located): &(&Part, Located)| {
+            let (positions, mut found) = (located.positions(&(0..u32::MAX)), Vec::new());
+            if !positions.is_empty() {
+                let (mut entries, mut values) = (Vec::new(), Vec::new());
+                part.segment.locator().count(&positions, &mut entries, &mut values);
+                add_live(&mut found, part, entries.into_iter().zip(values.into_iter().map(Occurrences)));
+            }
+            found
+        };
+        let by_part: Vec<_> = match located.iter().map(|(_, located)| located.cost()).sum::<usize>() {
+            POSITIONS_WORTH_THREADS.. => located.par_iter().map(count).collect(),
+            _ => located.iter().map(count).collect(),
+        };
+        let parts = self.parts().len();
+        Ok((0..patterns.len()).map(|at| by_part[at * parts..][..parts].concat()).collect())
     }
 }
 
-/// Like `Matches`, but numbered within the segment, and with the dead.
-fn in_segment(segment: &Segment, pattern: &Pattern) -> Checked<Matches> {
-    let listed = |field: Field, key: &str| {
-        let (table, mut found) = (segment.table(field), Vec::new());
-        if let Some(ordinal) = table.find(key)? {
-            let postings = table.postings(ordinal)?;
-            found.reserve(postings.len());
-            postings.for_each(|entry, value| found.push((DocId(entry), Occurrences(value))));
-        }
-        Ok(found)
-    };
-    match pattern {
-        Pattern::Key(key) => listed(Field::Search, key),
-        Pattern::Label(key) => {
-            Ok(listed(Field::Label, key)?.into_iter().map(|(entry, _)| (entry, Occurrences::TITLE)).collect())
-        }
-        Pattern::Prefix(prefix) if pattern.is_short_prefix() => listed(Field::Prefix, prefix),
-        Pattern::Prefix(prefix) => {
-            let (table, mut sums) =
-                (segment.table(Field::Search), vec![Occurrences::default(); segment.entries().len()]);
-            for ordinal in table.starting_with(prefix)? {
-                table
-                    .postings(ordinal)?
-                    .for_each(|entry, value| sums[entry as usize] = sums[entry as usize].plus(Occurrences(value)));
-            }
-            Ok((0..).map(DocId).zip(sums).filter(|(_, sum)| sum.0 != 0).collect())
-        }
-        Pattern::Word(word) => {
-            let mut found = listed(Field::Vector, word)?;
-            found.iter_mut().for_each(|(_, value)| *value = Occurrences::in_text(value.0));
-            Ok(union(found, in_segment(segment, &Pattern::Label(word.clone()))?))
-        }
-        Pattern::Any(patterns) => {
-            patterns.iter().try_fold(Vec::new(), |found, pattern| Ok(union(found, in_segment(segment, pattern)?)))
-        }
-        Pattern::All(patterns) => {
-            let mut found = in_segment(segment, &patterns[0])?;
-            for pattern in &patterns[1..] {
-                let other = in_segment(segment, pattern)?;
-                found.retain_mut(|(entry, ours)| {
-                    occurrences(&other, *entry).map(|theirs| *ours = ours.least(theirs)).is_some()
-                });
-            }
-            Ok(found)
-        }
-        Pattern::Sequence(_) => {
-            let (mut holders, mut values) = (Vec::new(), Vec::new());
-            segment.locator().count(
-                &Located::new(segment, pattern)?.positions(&(0..u32::MAX)),
-                &mut holders,
-                &mut values,
-            );
-            Ok(holders.into_iter().map(DocId).zip(values.into_iter().map(Occurrences)).collect())
-        }
+/// Adds those of a part's entries that are live, under their ids.
+#[inline]
+fn add_live(matches: &mut Matches, part: &Part, entries: impl Iterator<Item = (u32, Occurrences)>) {
+    let identify = |(entry, found)| (DocId(part.base + entry), found);
+    if part.dead_count() == 0 {
+        matches.extend(entries.map(identify));
+    } else {
+        matches.extend(entries.filter(|(entry, _)| part.is_live(*entry)).map(identify));
     }
 }
 

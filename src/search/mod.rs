@@ -5,6 +5,7 @@ mod dates;
 mod filter;
 mod marks;
 mod matching;
+mod neighbours;
 mod passage;
 mod pattern;
 mod plan;
@@ -14,6 +15,7 @@ mod rank;
 mod request;
 mod rescue;
 mod snippet;
+mod tiers;
 mod units;
 
 pub(crate) use answer::search;

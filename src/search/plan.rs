@@ -98,9 +98,28 @@ impl Plan {
         planner.plan.wanted.extend(wanted);
         if !planner.plan.signals.is_empty() {
             let whole = Pattern::Label(Label::Title(&planner.plan.text).key());
-            planner.signal(Origin::Bonus, vec![("the whole title".into(), whole, WHOLE_TITLE)])?;
+            planner.signal(Origin::Bonus, vec![("the whole title".into(), whole, WHOLE_TITLE)]);
         }
+        planner.plan.find_matches(searcher)?;
         Ok(planner.plan)
+    }
+
+    fn find_matches(&mut self, searcher: Searcher) -> Checked<()> {
+        let choices = self.signals.iter().flat_map(|signal| &signal.choices);
+        let mut found = searcher.matches_of_each(&Vec::from_iter(choices.map(|choice| &choice.pattern)))?.into_iter();
+        for signal in &mut self.signals {
+            let mut first_df = None;
+            for (choice, matches) in signal.choices.iter_mut().zip(&mut found) {
+                // The commonest guess is the likeliest, so a rare one may not win by being rare.
+                choice.df = if signal.origin == Origin::Rescued {
+                    *first_df.get_or_insert(matches.len())
+                } else {
+                    matches.len()
+                };
+                choice.matches = matches;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -110,21 +129,16 @@ impl Planner<'_> {
     }
 
     /// A word typed twice scores once.
-    fn signal(&mut self, origin: Origin, choices: Vec<(String, Pattern, f32)>) -> Checked<Condition> {
+    fn signal(&mut self, origin: Origin, choices: Vec<(String, Pattern, f32)>) -> Condition {
         let key = (Pattern::Any(choices.iter().map(|(_, pattern, _)| pattern.clone()).collect()), origin as u32);
         let next = self.plan.signals.len();
         let number = *self.known.entry(key).or_insert(next);
         if number == next {
-            let mut all = Vec::<Choice>::new();
-            for (label, pattern, weight) in choices {
-                let matches = self.searcher.matches(&pattern)?;
-                // The commonest guess is the likeliest, so a rare one may not win by being rare.
-                let df = all.first().filter(|_| origin == Origin::Rescued).map_or(matches.len(), |first| first.df);
-                all.push(Choice { label, pattern, matches, weight, df });
-            }
-            self.plan.signals.push(Signal { origin, choices: all });
+            let unmatched =
+                |(label, pattern, weight)| Choice { label, pattern, weight, matches: Arc::default(), df: 0 };
+            self.plan.signals.push(Signal { origin, choices: choices.into_iter().map(unmatched).collect() });
         }
-        Ok(Condition::Signal(number))
+        Condition::Signal(number)
     }
 
     /// None for an atom that asks nothing.
@@ -155,7 +169,7 @@ impl Planner<'_> {
         );
         if !atom.is_negated {
             self.note(text);
-            self.signal(Origin::Typed, vec![(format!("\"{text}\""), pattern, 1.0)])?;
+            self.signal(Origin::Typed, vec![(format!("\"{text}\""), pattern, 1.0)]);
         }
         Ok(Some(set(documents, atom.is_negated)))
     }
@@ -191,7 +205,7 @@ impl Planner<'_> {
                 .zip(patterns)
                 .zip(weights)
                 .map(|((label, pattern), weight)| (label, pattern, weight));
-            if let Condition::Signal(number) = self.signal(Origin::Rescued, choices.collect())? {
+            if let Condition::Signal(number) = self.signal(Origin::Rescued, choices.collect()) {
                 for ways in ways[range.clone()].iter_mut().filter(|ways| !ways.is_empty()) {
                     // Mistyped characters that merely occur somewhere are not the word.
                     ways.retain(|way| rescue.kind != RescueKind::Homophone || self.is_rescue(way));
@@ -220,9 +234,9 @@ impl Planner<'_> {
         let text = &unit.text;
         if unit.is_unspaced() {
             for c in text.chars() {
-                self.signal(Origin::Piece, vec![(c.into(), Pattern::Key(c.into()), 1.0)])?;
+                self.signal(Origin::Piece, vec![(c.into(), Pattern::Key(c.into()), 1.0)]);
             }
-            return self.signal(origin, vec![(text.clone(), Pattern::characters(text), TOGETHER)]);
+            return Ok(self.signal(origin, vec![(text.clone(), Pattern::characters(text), TOGETHER)]));
         }
         let mut choices = Vec::new();
         if origin != Origin::Bonus {
@@ -235,7 +249,7 @@ impl Planner<'_> {
             let parts = unit.parts.iter().map(|part| (Reach::PART, Pattern::Key(part.clone())));
             choices.push((unit.parts.join(" "), Pattern::Sequence(parts.collect()), PREFIX));
         }
-        self.signal(origin, choices)
+        Ok(self.signal(origin, choices))
     }
 
     /// `OPS-731`, `node.js`: whole when the pieces stand together, partial when they are only there.
@@ -259,7 +273,7 @@ impl Planner<'_> {
             elements.pop();
             choices.push((texts[..elements.len()].join("-"), Pattern::sequence(elements), TOGETHER));
         }
-        self.signal(Origin::Typed, choices)
+        Ok(self.signal(Origin::Typed, choices))
     }
 
     fn element(&self, unit: &Unit) -> Checked<Pattern> {
@@ -300,7 +314,7 @@ impl Planner<'_> {
                     ],
                 };
                 if (is_needed[from] || is_needed[at]) && !(unit.is_tied && from + 1 == at) {
-                    self.signal(Origin::Bonus, choices)?;
+                    self.signal(Origin::Bonus, choices);
                 }
             }
         }

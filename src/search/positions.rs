@@ -1,7 +1,8 @@
 //! Where in a segment a pattern stands.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+use super::neighbours::{Neighbours, Side};
 use super::pattern::{Pattern, Reach};
 use crate::error::Checked;
 use crate::index::{BLOCK, Field, Segment, Sorted, Table};
@@ -28,6 +29,19 @@ impl<'a> Located<'a> {
             }
             _ => Self::Lists(lists(segment, pattern)?),
         })
+    }
+
+    /// About how many positions it takes to find them all.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Lists(lists) => length(lists),
+            Self::Sequence(elements) => {
+                let lengths = || elements.iter().map(|(_, lists)| length(lists));
+                let blocks_read = lengths().min().unwrap_or(0);
+                lengths().map(|length| length.min(blocks_read * BLOCK)).sum()
+            }
+            Self::Several(patterns) => patterns.iter().map(Self::cost).sum(),
+        }
     }
 
     /// Where the pattern starts within `range`, ascending.
@@ -74,79 +88,29 @@ fn gather(lists: &[Sorted], range: &Range<u32>) -> Vec<u32> {
     positions
 }
 
-/// A match that is being grown from its rarest element.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    /// The position of the element that was added last.
-    edge: u32,
-    /// And of the rarest.
-    anchor: u32,
-}
-
-/// Starts from the rarest element, and grows each candidate to the right and then to the left.
-/// Which is rarest differs between segments, so the answer must not depend on it: it is every
-/// position from which the sequence can be completed, once.
+/// Every position from which the sequence can be completed, once. It starts from the rarest element.
+/// Which is rarest differs between segments, so the answer must not depend on it.
 fn sequence(elements: &[(Reach, Vec<Sorted>)], range: &Range<u32>) -> Vec<u32> {
-    let size = |at: &usize| elements[*at].1.iter().map(Sorted::len).sum::<usize>();
-    let Some(rarest) = (0..elements.len()).min_by_key(size) else { return Vec::new() };
-    let anchors = gather(&elements[rarest].1, range);
-    let mut candidates: Vec<_> = anchors.into_iter().map(|anchor| Candidate { edge: anchor, anchor }).collect();
+    let Some(rarest) = (0..elements.len()).min_by_key(|at| length(&elements[*at].1)) else { return Vec::new() };
+    // The positions of each element from the rarest on that can be reached from the left,
+    let mut reached = vec![gather(&elements[rarest].1, range)];
     for (reach, lists) in &elements[rarest + 1..] {
-        candidates = grow(&candidates, lists, reach.least.into()..=reach.most.into());
+        let later = Neighbours::new(&reached[reached.len() - 1], Side::After, *reach).in_lists(lists);
+        reached.push(later);
     }
-    candidates.iter_mut().for_each(|candidate| candidate.edge = candidate.anchor);
-    candidates.sort();
-    for at in (0..rarest).rev() {
-        let reach = elements[at + 1].0;
-        candidates = grow(&candidates, &elements[at].1, -i64::from(reach.most)..=-i64::from(reach.least));
+    // and then, from right to left, those that lead on to the end.
+    let mut starts = reached.pop().unwrap_or_default();
+    for at in (0..elements.len() - 1).rev() {
+        let neighbours = Neighbours::new(&starts, Side::Before, elements[at + 1].0);
+        let earlier =
+            reached.pop().map_or_else(|| neighbours.in_lists(&elements[at].1), |known| neighbours.among(&known));
+        drop(neighbours);
+        starts = earlier;
     }
-    candidates.dedup_by_key(|candidate| candidate.edge);
-    candidates.into_iter().map(|candidate| candidate.edge).collect()
+    starts.dedup();
+    starts
 }
 
-/// Moves the ascending edges to every position in `lists` that lies at one of the `distances`.
-fn grow(candidates: &[Candidate], lists: &[Sorted], distances: RangeInclusive<i64>) -> Vec<Candidate> {
-    let first = |candidate: &Candidate| i64::from(candidate.edge) + distances.start();
-    let last = |candidate: &Candidate| i64::from(candidate.edge) + distances.end();
-    let (mut grown, mut buffer) = (Vec::new(), [0; BLOCK]);
-    for list in lists {
-        let (mut rest, mut next_block) = (candidates, 0);
-        while let Some(block) = rest.first().and_then(|next| list.block_reaching(next_block, first(next).max(0) as u32))
-        {
-            let len = list.decode_block(block, &mut buffer);
-            let (values, highest) = (&buffer[..len], i64::from(buffer[len - 1]));
-            let mut near = &rest[..gallop(rest, |candidate| first(candidate) <= highest)];
-            // Those that reach past this block stay for the next.
-            rest = &rest[near.len() - near.iter().rev().take_while(|candidate| last(candidate) > highest).count()..];
-            next_block = block + 1;
-            // The shorter side looks itself up in the longer. A prefix opens many short lists.
-            if near.len() <= 2 * len {
-                for candidate in near {
-                    let from = &values[values.partition_point(|value| i64::from(*value) < first(candidate))..];
-                    for &edge in from.iter().take_while(|value| i64::from(**value) <= last(candidate)) {
-                        grown.push(Candidate { edge, ..*candidate });
-                    }
-                }
-            } else {
-                for &edge in values {
-                    near = &near[near.partition_point(|candidate| last(candidate) < edge.into())..];
-                    for candidate in near.iter().take_while(|candidate| first(candidate) <= edge.into()) {
-                        grown.push(Candidate { edge, ..*candidate });
-                    }
-                }
-            }
-        }
-    }
-    grown.sort();
-    grown.dedup();
-    grown
-}
-
-/// `partition_point`, for a point that is likely to be near the start.
-fn gallop<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
-    let mut end = 8;
-    while items.get(end).is_some_and(&is_before) {
-        end *= 4;
-    }
-    items[..end.min(items.len())].partition_point(is_before)
+fn length(lists: &[Sorted]) -> usize {
+    lists.iter().map(Sorted::len).sum()
 }

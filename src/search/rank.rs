@@ -5,18 +5,17 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::filter;
 use super::matching::{Searcher, occurrences};
 use super::passage::{Finder, best_window};
-use super::pattern::Pattern;
-use super::plan::{Choice, Condition, Origin, Plan};
+use super::plan::{Choice, Plan};
 use super::request::{Request, Share, Sort};
-use crate::document::{Document, Link};
+use super::tiers::{Tier, tiers};
+use crate::document::Document;
 use crate::error::Checked;
 use crate::index::{DocId, Field, Index, Label, Occurrences};
 use crate::settings::Rank;
 use crate::text::{Marked, Step};
-use crate::vector::{Vector, bm25_damping, bm25_saturate, move_best_to_front};
+use crate::vector::{Vector, best, bm25_damping, bm25_saturate};
 
 /// A word in the title, name or an alias counts this many times more.
 const TITLE_COUNT: u32 = 2;
@@ -28,13 +27,6 @@ const LOOKED_AT: usize = 30;
 const PASSAGE: u32 = 200;
 /// The most that links can add to a score.
 const LINK_LIFT: f32 = 0.05;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tier {
-    Literal,
-    Rescued,
-    Partial,
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Scored {
@@ -55,8 +47,12 @@ pub(super) struct Ranking<'a> {
     searcher: Searcher<'a>,
     plan: &'a Plan,
     sort: Sort,
-    /// In no order.
-    pub scored: Vec<Scored>,
+    /// The documents of each tier.
+    tiers: [(Tier, FixedBitSet); 3],
+    /// By document.
+    scores: Vec<f64>,
+    /// The first few, in order. Most requests ask for no others.
+    leaders: Vec<Scored>,
     lifts: Vec<(DocId, Lift)>,
 }
 
@@ -65,71 +61,24 @@ impl<'a> Ranking<'a> {
         let index = &searcher.corpus.index;
         // With nothing to score, the newest come first.
         let sort = if request.sort == Sort::Relevance && plan.signals.is_empty() { Sort::Date } else { request.sort };
-        let mut this = Self { searcher, plan, sort, scored: Vec::new(), lifts: Vec::new() };
-        let mut matching = FixedBitSet::with_capacity(index.capacity());
-        if plan.wanted.is_empty() || !plan.signals.iter().any(|signal| signal.origin != Origin::Bonus) {
-            let is_wordless = plan.strict.is_empty() && !plan.text.trim().is_empty();
-            matching.extend(index.documents().filter(|_| !is_wordless).map(DocId::index));
-        } else {
-            (0..plan.signals.len())
-                .filter(|at| plan.signals[*at].origin != Origin::Bonus)
-                .for_each(|at| this.add_matches(at, &mut matching));
-        }
-        matching.intersect_with(&this.all(&plan.strict, true));
-        if let Some(scope) = filter::in_scope(index, &request.scope)? {
-            matching.intersect_with(&scope);
-        }
-        let whole = this.all(&plan.wanted, true);
-        let literal = if plan.rescues.is_empty() {
-            whole.clone()
-        } else {
-            &this.all(&plan.wanted, false) & &this.all(&plan.strict, false)
-        };
         let by_cosine = searcher.corpus.settings.rank == Rank::Cosine;
-        let scores = if by_cosine { searcher.corpus.space()?.cosines(&this.query_vector()?)? } else { this.bm25() };
-        this.scored.reserve(matching.count_ones(..));
-        this.scored.extend(matching.ones().map(|at| {
-            let tier = [Tier::Partial, Tier::Rescued, Tier::Literal][usize::from(whole[at]) + usize::from(literal[at])];
-            Scored { doc: DocId(at as u32), tier, score: scores[at] }
-        }));
+        let (tiers, scores, leaders, lifts) = (tiers(index, plan, &request.scope)?, Vec::new(), Vec::new(), Vec::new());
+        let mut this = Self { searcher, plan, sort, tiers, scores, leaders, lifts };
+        this.scores = if by_cosine { searcher.corpus.space()?.cosines(&this.query_vector()?)? } else { this.bm25() };
+        this.leaders = this.select(0..if request.offset == 0 { request.limit.max(LOOKED_AT) } else { LOOKED_AT });
         if !by_cosine && sort == Sort::Relevance {
             this.look_closer()?;
         }
         Ok(this)
     }
 
-    fn add_matches(&self, signal: usize, set: &mut FixedBitSet) {
-        self.plan.signals[signal]
-            .choices
-            .iter()
-            .flat_map(|choice| choice.matches.iter())
-            .for_each(|(doc, _)| set.insert(doc.index()));
+    /// How many documents are in this tier or a better one.
+    pub fn count(&self, worst: Tier) -> usize {
+        self.tiers.iter().filter(|(tier, _)| *tier <= worst).map(|(_, documents)| documents.count_ones(..)).sum()
     }
 
-    fn all(&self, conditions: &[Condition], with_rescues: bool) -> FixedBitSet {
-        let mut set = FixedBitSet::with_capacity(self.searcher.corpus.index.capacity());
-        set.insert_range(..);
-        for condition in conditions {
-            let mut passing = FixedBitSet::with_capacity(set.len());
-            self.add_passing(condition, with_rescues, &mut passing);
-            set.intersect_with(&passing);
-            if set.is_clear() {
-                break;
-            }
-        }
-        set
-    }
-
-    fn add_passing(&self, condition: &Condition, with_rescues: bool, set: &mut FixedBitSet) {
-        match condition {
-            Condition::Signal(at) if !with_rescues && self.plan.signals[*at].origin == Origin::Rescued => {}
-            Condition::Signal(at) => self.add_matches(*at, set),
-            Condition::Set(documents) => set.union_with(documents),
-            Condition::All(conditions) => set.union_with(&self.all(conditions, with_rescues)),
-            Condition::Any(conditions) => {
-                conditions.iter().for_each(|condition| self.add_passing(condition, with_rescues, set))
-            }
-        }
+    fn members<'b>(&'b self, (tier, documents): &'b (Tier, FixedBitSet)) -> impl Iterator<Item = Scored> + 'b {
+        documents.ones().map(|at| Scored { doc: DocId(at as u32), tier: *tier, score: self.scores[at] })
     }
 
     fn idf(&self, choice: &Choice) -> f32 {
@@ -188,8 +137,8 @@ impl<'a> Ranking<'a> {
             has_links |= !part.segment.table(Field::Label).starting_with(&Label::LinkTo("").key())?.is_empty();
         }
         let is_one_word = self.plan.wanted.len() + self.plan.strict.len() < 2;
-        for at in 0..self.select(0..LOOKED_AT).len() {
-            let Scored { doc, score, .. } = self.scored[at];
+        for at in 0..self.leaders.len().min(LOOKED_AT) {
+            let Scored { doc, score, .. } = self.leaders[at];
             let (entry, mut lift) = (index.entry(doc), Lift { passage: 0.0, links: 0.0, linking: 0 });
             if !is_one_word && f64::from(entry.tokens) > 2.0 * mean.max(PASSAGE.into()) {
                 // The passage is scored as a document of the mean length would be.
@@ -200,20 +149,15 @@ impl<'a> Ranking<'a> {
                 lift.passage = (best_window(&places, PASSAGE * Step::NEXT, worth).1 - score as f32).max(0.0);
             }
             if has_links {
-                let names = Link::names_of(&index.path(doc).text())
-                    .into_iter()
-                    .map(|name| Pattern::Label(Label::LinkTo(&name).key()));
-                lift.linking = self
-                    .searcher
-                    .matches(&Pattern::Any(names.collect()))?
-                    .iter()
-                    .filter(|(from, _)| *from != doc)
-                    .count();
+                lift.linking = self.searcher.linking(doc)?;
                 lift.links = score as f32 * LINK_LIFT * lift.linking as f32 / (lift.linking + 2) as f32;
             }
-            self.scored[at].score += f64::from(lift.passage) + f64::from(lift.links);
+            self.scores[doc.index()] += f64::from(lift.passage) + f64::from(lift.links);
+            self.leaders[at].score = self.scores[doc.index()];
             self.lifts.push((doc, lift));
         }
+        let order = self.order();
+        self.leaders[..self.lifts.len()].sort_unstable_by(order);
         Ok(())
     }
 
@@ -226,20 +170,28 @@ impl<'a> Ranking<'a> {
     }
 
     /// The documents at these ranks, in order. Nothing else is sorted.
-    pub fn select(&mut self, ranks: Range<usize>) -> &[Scored] {
-        let (order, end) = (self.order(), ranks.end.min(self.scored.len()));
+    pub fn select(&self, ranks: Range<usize>) -> Vec<Scored> {
+        let (order, end) = (self.order(), ranks.end.min(self.count(Tier::Partial)));
         let start = ranks.start.min(end);
-        move_best_to_front(&mut self.scored, end, &order);
-        if (1..end).contains(&start) {
-            self.scored[..end].select_nth_unstable_by(start, &order);
+        if let Some(known) = self.leaders.get(start..end) {
+            return known.to_vec();
         }
-        self.scored[start..end].sort_unstable_by(order);
-        &self.scored[start..end]
+        let mut first = Vec::new();
+        for tier in &self.tiers {
+            first.extend(best(self.members(tier), end - first.len(), &order));
+        }
+        if (1..end).contains(&start) {
+            first.select_nth_unstable_by(start, &order);
+        }
+        first.drain(..start);
+        first.sort_unstable_by(order);
+        first
     }
 
     pub fn rank_of(&self, doc: DocId) -> Option<usize> {
-        let (order, own) = (self.order(), self.scored.iter().find(|scored| scored.doc == doc)?);
-        Some(self.scored.iter().filter(|other| other.doc != doc && order(other, own).is_lt()).count())
+        let (tier, _) = self.tiers.iter().find(|(_, documents)| documents[doc.index()])?;
+        let (order, own) = (self.order(), Scored { doc, tier: *tier, score: self.scores[doc.index()] });
+        Some(self.tiers.iter().flat_map(|tier| self.members(tier)).filter(|other| order(other, &own).is_lt()).count())
     }
 
     /// The terms of a document's score, largest first.

@@ -133,5 +133,5 @@ fn cut(stored: &Stored, excerpt: &Excerpt, start: usize, at: usize, mut marks: V
     }
     let offset = excerpt.offset + at;
     let line = 1 + excerpt.lines_before + memchr::memchr_iter(b'\n', &source.as_bytes()[..at]).count() as u32;
-    Snippet { text, marks, offset, line: stored.meta.origins.line(offset).unwrap_or(line) }
+    Snippet { text, marks, offset, line: stored.origins.line(offset).unwrap_or(line) }
 }

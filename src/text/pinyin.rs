@@ -1,6 +1,6 @@
 //! How Chinese words are typed on a Latin keyboard.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use pinyin::ToPinyinMulti;
@@ -16,17 +16,38 @@ pub(crate) fn readings(c: char) -> impl Iterator<Item = &'static str> {
     })
 }
 
+const COMMON: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
+
+#[derive(Default)]
+struct Tables {
+    by_syllable: foldhash::HashMap<&'static str, Vec<char>>,
+    /// By common character: a bit for each letter that starts one of its readings.
+    first_letters: Vec<u32>,
+}
+
+static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    let mut tables = Tables::default();
+    for c in COMMON {
+        readings(c).for_each(|reading| tables.by_syllable.entry(reading).or_default().push(c));
+        tables.first_letters.push(readings(c).fold(0, |letters, reading| letters | letter_bit(reading.as_bytes()[0])));
+    }
+    tables.by_syllable.values_mut().for_each(Vec::dedup);
+    tables
+});
+
+fn letter_bit(letter: u8) -> u32 {
+    1 << (letter % 32)
+}
+
 /// The characters that have a reading, ascending.
 pub(crate) fn characters(syllable: &str) -> &'static [char] {
-    static BY_SYLLABLE: LazyLock<BTreeMap<&str, Vec<char>>> = LazyLock::new(|| {
-        let mut all = foldhash::HashMap::<_, Vec<char>>::default();
-        for c in '\u{4E00}'..='\u{9FFF}' {
-            readings(c).for_each(|reading| all.entry(reading).or_default().push(c));
-        }
-        all.values_mut().for_each(Vec::dedup);
-        all.into_iter().collect()
-    });
-    BY_SYLLABLE.get(syllable.replace("lue", "lve").replace("nue", "nve").as_str()).map_or(&[], Vec::as_slice)
+    TABLES.by_syllable.get(syllable.replace("lue", "lve").replace("nue", "nve").as_str()).map_or(&[], Vec::as_slice)
+}
+
+/// False only if no reading of the character starts like the letters. Far quicker than `read`.
+pub(crate) fn may_start(c: char, typed: &str) -> bool {
+    let letters = TABLES.first_letters.get((c as usize).wrapping_sub(*COMMON.start() as usize));
+    typed.bytes().next().is_some_and(|first| letters.is_none_or(|letters| letters & letter_bit(first) != 0))
 }
 
 const INITIALS: [&str; 24] = [

@@ -32,6 +32,17 @@ impl Span {
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    /// The part within a range that it reaches into, counted from that range's start.
+    pub fn cut_to(self, range: Range<usize>) -> Self {
+        let (from, to) = (range.start as u32, range.end as u32);
+        let opens_block = self.opens_block && self.start >= from;
+        Self { start: self.start.max(from) - from, end: self.end.min(to) - from, opens_block, ..self }
+    }
+
+    pub fn moved_by(self, bytes: usize) -> Self {
+        Self { start: self.start + bytes as u32, end: self.end + bytes as u32, ..self }
+    }
 }
 
 /// Invariant: spans ascend, do not overlap, and lie on character boundaries of `text`.
@@ -52,12 +63,7 @@ impl Marked {
     pub fn spans_within(&self, range: Range<usize>) -> impl Iterator<Item = Span> {
         let (from, to) = (range.start as u32, range.end as u32);
         let first = self.spans.partition_point(|span| span.end <= from);
-        self.spans[first..].iter().take_while(move |span| span.start < to).map(move |span| Span {
-            start: span.start.max(from) - from,
-            end: span.end.min(to) - from,
-            role: span.role,
-            opens_block: span.opens_block && span.start >= from,
-        })
+        self.spans[first..].iter().take_while(move |span| span.start < to).map(move |span| span.cut_to(range.clone()))
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {

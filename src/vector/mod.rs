@@ -6,7 +6,7 @@ mod scheme;
 mod space;
 mod vocabulary;
 
-pub(crate) use best::move_best_to_front;
+pub(crate) use best::best;
 pub(crate) use corpus::Corpus;
 pub(crate) use scheme::{bm25_damping, bm25_saturate, idf};
 pub(crate) use space::{Space, Vector};

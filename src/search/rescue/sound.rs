@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
 use super::guesses::{GUESSES, Guesses, commonest, first_few};
 use crate::error::Checked;
 use crate::index::Field;
@@ -23,18 +25,19 @@ pub(super) fn has_chinese(searcher: Searcher) -> Checked<bool> {
 }
 
 /// The folder's Chinese words that start the typed letters, by how they answer them.
-fn words_starting(searcher: Searcher, typed: &str) -> Checked<BTreeMap<Reading, BTreeSet<String>>> {
-    let mut words = BTreeMap::<_, BTreeSet<String>>::new();
-    for syllable in (1..=typed.len().min(6)).map(|end| &typed[..end]).filter(|start| pinyin::is_syllable(start)) {
-        for table in searcher
-            .parts()
-            .iter()
-            .flat_map(|part| [Field::Vector, Field::Label].map(|field| part.segment.table(field)))
-        {
-            for ordinal in table.starting_with_any(pinyin::characters(syllable))? {
+fn words_starting<'a>(searcher: Searcher<'a>, typed: &str) -> Checked<BTreeMap<Reading, BTreeSet<&'a str>>> {
+    let (mut words, mut seen) = (BTreeMap::<_, BTreeSet<_>>::new(), HashSet::default());
+    for end in (1..=typed.len().min(6)).filter(|end| pinyin::is_syllable(&typed[..*end])) {
+        let (characters, rest) = (pinyin::characters(&typed[..end]), &typed[end..]);
+        let parts = searcher.parts().iter();
+        for table in parts.flat_map(|part| [Field::Vector, Field::Label].map(|field| part.segment.table(field))) {
+            for ordinal in table.with_initials(characters)? {
                 let word = table.key(ordinal)?;
-                if let Some(reading) = pinyin::read(word, typed) {
-                    words.entry(reading).or_default().insert(word.into());
+                if word.chars().nth(1).is_none_or(|second| pinyin::may_start(second, rest))
+                    && seen.insert(word)
+                    && let Some(reading) = pinyin::read(word, typed)
+                {
+                    words.entry(reading).or_default().insert(word);
                 }
             }
         }
@@ -42,8 +45,8 @@ fn words_starting(searcher: Searcher, typed: &str) -> Checked<BTreeMap<Reading, 
     Ok(words)
 }
 
-fn as_words(words: impl IntoIterator<Item = String>) -> impl Iterator<Item = (String, Pattern)> {
-    words.into_iter().map(|word| (word.clone(), Pattern::Word(word)))
+fn as_words<'a>(words: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = (String, Pattern)> {
+    words.into_iter().map(|word| (word.into(), Pattern::Word(word.into())))
 }
 
 /// What the letters spell: one word, or with `may_join` several in a row.

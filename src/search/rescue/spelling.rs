@@ -21,7 +21,10 @@ pub(super) fn near_spellings(searcher: Searcher, unit: &Unit, is_pinyin: bool) -
         let table = part.segment.table(Field::Search);
         let (sketches, same_start) =
             (part.segment.sketches()?, table.starting_with(&word[..word.ceil_char_boundary(1)])?);
-        let at_most = |letters: u32| (0..allowed).fold(letters & LETTERS, |left, _| left & left.wrapping_sub(1)) == 0;
+        // Each step clears the lowest letter; with one slip allowed, the second is masked out.
+        let second_step = if allowed > 1 { 0 } else { u32::MAX };
+        let clear = |left: u32, masked: u32| left & (left.wrapping_sub(1) | masked);
+        let at_most = |letters: u32| clear(clear(letters & LETTERS, 0), second_step) == 0;
         let may_be_near = |theirs: u32| {
             at_most(sketch & !theirs) & at_most(theirs & !sketch) & ((theirs >> 26).abs_diff(length) <= allowed)
         };
