@@ -18,8 +18,13 @@ pub(super) struct Difference {
 
 pub(super) fn compare(index: &Index, walker: &mut Walker, scope: &DocPath) -> Difference {
     let mut known = HashMap::<&[u8], (DocId, AtomicBool)>::default();
-    known.reserve(if scope.is_root() { index.capacity() } else { 0 });
-    known.extend(index.under(scope).map(|doc| (index.path_bytes(doc), (doc, AtomicBool::new(false)))));
+    let unseen = |doc| (index.path_bytes(doc), (doc, AtomicBool::new(false)));
+    if scope.is_root() {
+        known.reserve(index.capacity());
+        known.extend(index.entries().map(|(doc, _)| unseen(doc)));
+    } else {
+        known.extend(index.under(scope).map(unseen));
+    }
     let difference = Mutex::new(Difference::default());
     walker.walk(scope, &|found| {
         let entry = known.get(found.path.as_bytes()).map(|(doc, is_seen)| {

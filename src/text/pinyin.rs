@@ -50,19 +50,24 @@ pub(crate) fn may_start(c: char, typed: &str) -> bool {
     typed.bytes().next().is_some_and(|first| letters.is_none_or(|letters| letters & letter_bit(first) != 0))
 }
 
-const INITIALS: [&str; 24] = [
+const INITIALS: [&str; 23] = [
     "zh", "ch", "sh", "b", "p", "m", "f", "d", "t", "n", "l", "g", "k", "h", "j", "q", "x", "r", "z", "c", "s", "y",
-    "w", "",
+    "w",
 ];
 const FINALS: [&str; 35] = [
     "a", "o", "e", "i", "u", "v", "ai", "ei", "ui", "ao", "ou", "iu", "ie", "ue", "ve", "er", "an", "en", "in", "un",
     "ang", "eng", "ing", "ong", "ia", "iao", "ian", "iang", "iong", "ua", "uo", "uai", "uan", "uang", "ueng",
 ];
 
+/// What is left of the letters after each way to start a syllable.
+fn after_initial(typed: &str) -> impl Iterator<Item = &str> {
+    let bare = typed.starts_with(['a', 'o', 'e']).then_some(typed);
+    INITIALS.iter().filter_map(|initial| typed.strip_prefix(initial)).chain(bare)
+}
+
 /// Whether the letters have the shape of one syllable.
 pub(crate) fn is_syllable(typed: &str) -> bool {
-    let has_final = |initial: &&str| typed.strip_prefix(initial).is_some_and(|rest| FINALS.contains(&rest));
-    INITIALS.iter().filter(|initial| !initial.is_empty() || typed.starts_with(['a', 'o', 'e'])).any(has_final)
+    after_initial(typed).any(|rest| FINALS.contains(&rest))
 }
 
 /// Whether the letters have the shape of two or more syllables, the last perhaps unfinished.
@@ -76,11 +81,10 @@ pub(crate) fn looks_like_pinyin(typed: &str, is_unfinished: bool) -> bool {
         if is_unfinished && count > 0 && INITIALS.iter().any(|initial| initial.starts_with(&typed[at..])) {
             return true;
         }
-        for (initial, rest) in INITIALS.iter().filter_map(|initial| Some((initial, typed[at..].strip_prefix(initial)?)))
-        {
-            for last in FINALS.iter().filter(|last| !initial.is_empty() || last.starts_with(['a', 'o', 'e'])) {
+        for rest in after_initial(&typed[at..]) {
+            for last in FINALS {
                 if rest.starts_with(last) || is_unfinished && last.starts_with(rest) {
-                    let end = (at + initial.len() + last.len()).min(typed.len());
+                    let end = (typed.len() - rest.len() + last.len()).min(typed.len());
                     syllables[end] = syllables[end].max(Some(count + 1));
                 }
             }
