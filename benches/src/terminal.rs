@@ -15,8 +15,17 @@ const COLUMNS: u16 = 160;
 /// The end of a synchronized update.
 const FRAME_END: &[u8] = b"\x1b[?2026l";
 /// Nothing is drawn when idle, so after this much silence the last frame was the finished one.
-const SILENCE: Duration = Duration::from_millis(100);
+const SILENCE: Duration = Duration::from_millis(60);
+/// Longer than the rest before code is coloured.
+const SILENCE_WITH_COLORS: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Code is coloured in a frame of its own, once the selection rests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colors {
+    On,
+    Off,
+}
 
 pub struct Explorer {
     pub launched: Instant,
@@ -24,16 +33,18 @@ pub struct Explorer {
     keys: Box<dyn Write + Send>,
     frames: mpsc::Receiver<(Instant, Vec<u8>)>,
     screen: vt100::Parser,
+    silence: Duration,
     _terminal: Box<dyn MasterPty + Send>,
 }
 
 impl Explorer {
-    pub fn launch(stage: &Stage, query: &str) -> Result<Self> {
+    pub fn launch(stage: &Stage, query: &str, colors: Colors) -> Result<Self> {
         let pair = native_pty_system().openpty(PtySize { rows: ROWS, cols: COLUMNS, ..PtySize::default() })?;
         let mut command = CommandBuilder::new(&stage.binary);
         command.arg(&stage.folder);
         command.args(["-q", query]);
         command.env("TERM", "xterm-256color");
+        command.env("NO_COLOR", if colors == Colors::Off { "1" } else { "" });
         stage.environment().into_iter().for_each(|(name, value)| command.env(name, value));
         let (output, (sender, frames)) = (pair.master.try_clone_reader()?, mpsc::channel());
         thread::spawn(move || split_frames(output, &sender));
@@ -41,7 +52,8 @@ impl Explorer {
         // Spawning returns at the `exec`. Before that lies only the cost of forking this large process.
         let launched = Instant::now();
         let (keys, screen) = (pair.master.take_writer()?, vt100::Parser::new(ROWS.try_into()?, COLUMNS.try_into()?, 0));
-        Ok(Self { launched, child, keys, frames, screen, _terminal: pair.master })
+        let silence = if colors == Colors::On { SILENCE_WITH_COLORS } else { SILENCE };
+        Ok(Self { launched, child, keys, frames, screen, silence, _terminal: pair.master })
     }
 
     pub fn process(&self) -> Option<u32> {
@@ -80,9 +92,9 @@ impl Explorer {
         loop {
             let cpu = |this: &Self| this.process().and_then(crate::measure::cpu_so_far).unwrap_or_default();
             let before = cpu(self);
-            match self.next_frame(SILENCE) {
+            match self.next_frame(self.silence) {
                 Some(finished) => last = Some(finished),
-                None if cpu(self).saturating_sub(before) < SILENCE / 4 => return last,
+                None if cpu(self).saturating_sub(before) < self.silence / 4 => return last,
                 None => {}
             }
         }

@@ -11,7 +11,7 @@ use crate::measure::{Samples, cpu_so_far};
 use crate::queries::Queries;
 use crate::stage::Stage;
 use crate::table::{self, time};
-use crate::terminal::Explorer;
+use crate::terminal::{Colors, Explorer};
 
 const DOWN: &str = "\x1b[B";
 const CLEAR: &str = "\x15";
@@ -23,9 +23,9 @@ fn paste(text: &str) -> String {
 }
 
 /// An explorer that has checked the folder and filled its panes.
-fn at_rest(stage: &Stage, query: &str) -> Result<Explorer> {
+fn at_rest(stage: &Stage, query: &str, colors: Colors) -> Result<Explorer> {
     stage.warm()?;
-    let mut explorer = Explorer::launch(stage, query)?;
+    let mut explorer = Explorer::launch(stage, query, colors)?;
     explorer.shows("Results")?;
     explorer.settles();
     Ok(explorer)
@@ -41,7 +41,7 @@ pub fn launch(stage: &Stage, queries: &Queries) -> Result<()> {
         let title = starts.find(|start| !query.contains(start)).context("no result to wait for")?;
         let mut times = Samples::default();
         for _ in 0..11 {
-            let mut explorer = Explorer::launch(stage, query)?;
+            let mut explorer = Explorer::launch(stage, query, Colors::On)?;
             times.push(explorer.shows(&title)? - explorer.launched);
         }
         table::versus_if(work, times.median(), peer, Some(2.0));
@@ -50,7 +50,7 @@ pub fn launch(stage: &Stage, queries: &Queries) -> Result<()> {
 }
 
 pub fn frames(stage: &Stage, queries: &Queries) -> Result<()> {
-    let (mut explorer, peer) = (at_rest(stage, "")?, ripgrep(stage, &queries.word)?);
+    let (mut explorer, peer) = (at_rest(stage, "", Colors::Off)?, ripgrep(stage, &queries.word)?);
     let (mut typing, mut moving) = (Samples::default(), Samples::default());
     for phrase in queries.phrases.iter().take(20) {
         for key in phrase.chars() {
@@ -77,11 +77,17 @@ pub fn frames(stage: &Stage, queries: &Queries) -> Result<()> {
         thread::sleep(REPEAT);
     }
     explorer.answers(DOWN)?.inspect(|took| table::versus_if("  the last of a held-down arrow", *took, peer, None));
+
+    let (mut explorer, mut colored) = (at_rest(stage, "", Colors::On)?, Samples::default());
+    for phrase in queries.phrases.iter().take(20) {
+        explorer.answers(&format!("{CLEAR}{}", paste(phrase)))?.inspect(|took| colored.push(*took));
+    }
+    table::alone("  with code coloured, slowest of 20", &time(colored.percentile(100)));
     Ok(())
 }
 
 pub fn save(stage: &Stage, queries: &Queries) -> Result<()> {
-    let (mut explorer, mut times) = (at_rest(stage, "zqsaved")?, Samples::default());
+    let (mut explorer, mut times) = (at_rest(stage, "zqsaved", Colors::On)?, Samples::default());
     for round in 0..20 {
         let (title, saved) = (format!("Version {round} here"), Instant::now());
         fs::write(stage.folder.join("riffle-bench-save.md"), format!("# {title}\n\nzqsaved\n"))?;
@@ -109,7 +115,7 @@ pub fn save(stage: &Stage, queries: &Queries) -> Result<()> {
 
 pub fn idle(stage: &Stage) -> Result<()> {
     const WATCHED: Duration = Duration::from_secs(5);
-    let explorer = at_rest(stage, "")?;
+    let explorer = at_rest(stage, "", Colors::On)?;
     let cpu = || explorer.process().and_then(cpu_so_far);
     thread::sleep(Duration::from_secs(1));
     let before = cpu();
