@@ -1,5 +1,7 @@
 //! From terms back to words as a document writes them.
 
+use foldhash::HashMap;
+
 use super::votes::Votes;
 use crate::text::{Analyzer, Kind, Marked, Word, is_filler, is_unspaced, scan, stem};
 
@@ -11,19 +13,25 @@ pub(super) fn is_telling(analyzer: &Analyzer, term: &str) -> bool {
         && !analyzer.is_miscut(term)
 }
 
-/// How the text writes each term. One that it lacks comes back as None.
+/// A stem keeps all but the last letters of its word.
+fn may_be_stem(term: &str, word: &str) -> bool {
+    let kept = &term.as_bytes()[..term.len().saturating_sub(2).max(1)];
+    kept.len() <= word.len() && kept.iter().zip(word.as_bytes()).all(|(ours, theirs)| ours == theirs)
+}
+
+/// How the text writes each of some distinct terms. One that it lacks comes back as None.
 pub(super) fn spellings(analyzer: &Analyzer, marked: &Marked, terms: &[&str]) -> Vec<Option<String>> {
     // Most Chinese stands in the text just as it was indexed, and needs no cutting.
     let is_as_indexed: Vec<_> =
         terms.iter().map(|term| term.starts_with(is_unspaced) && marked.text.contains(term)).collect();
     let mut votes = vec![Votes::default(); terms.len()];
+    let mut term_of = HashMap::<Box<str>, Option<usize>>::default();
     let mut note = |word: Word| {
-        // A stem keeps all but the last letters of its word.
-        let may_match =
-            |term: &str| word.text.as_bytes().starts_with(&term.as_bytes()[..term.len().saturating_sub(2).max(1)]);
-        for (_, votes) in terms.iter().zip(&mut votes).filter(|(term, _)| may_match(term) && stem(word.text) == **term)
+        let look_up = || terms.iter().position(|term| may_be_stem(term, word.text) && stem(word.text) == *term);
+        if let Some(at) =
+            term_of.get(word.text).copied().unwrap_or_else(|| *term_of.entry(word.text.into()).or_insert(look_up()))
         {
-            votes.add(&marked.text, word.start..word.end, word.role, word.step);
+            votes[at].add(&marked.text, word.start..word.end, word.role, word.step);
         }
     };
     if terms.iter().zip(&is_as_indexed).any(|(term, is_as_indexed)| term.starts_with(is_unspaced) && !is_as_indexed) {

@@ -48,8 +48,15 @@ impl Marker {
         if self.levels[level].is_empty() {
             return marks;
         }
+        let mut may_match = [false; 256];
+        for (_, pattern) in &self.levels[level] {
+            pattern.for_each_start(&mut |start| may_match[initial(start)] = true);
+        }
         scan(&marked.text, &marked.spans, true, &mut |token| {
             position += token.distance();
+            if !may_match[initial(token.text)] {
+                return;
+            }
             let start = tokens.folded.len();
             tokens.folded.push_str(token.text);
             tokens.seen.push(Seen { position, written: token.start..token.end, folded: start..tokens.folded.len() });
@@ -84,6 +91,12 @@ impl Marker {
         }
         ranges
     }
+}
+
+/// The low byte of the first character, which rules out nearly every token at once.
+#[inline]
+fn initial(text: &str) -> usize {
+    text.chars().next().map_or(0, |c| usize::from(c as u8))
 }
 
 /// How much of `text`, up to about `most` bytes, ends between two words.

@@ -59,6 +59,19 @@ impl Pattern {
         matches!(self, Self::Prefix(prefix) if prefix.len() <= LONGEST_STORED_PREFIX && prefix.is_ascii())
     }
 
+    /// Visits texts whose first characters include that of every token in a match.
+    pub fn for_each_start(&self, visit: &mut impl FnMut(&str)) {
+        match self {
+            Self::Key(start) | Self::Prefix(start) => visit(start),
+            Self::Word(word) => word.char_indices().for_each(|(at, _)| visit(&word[at..])),
+            Self::Label(_) => {}
+            Self::Any(patterns) | Self::All(patterns) => {
+                patterns.iter().for_each(|pattern| pattern.for_each_start(visit))
+            }
+            Self::Sequence(elements) => elements.iter().for_each(|(_, element)| element.for_each_start(visit)),
+        }
+    }
+
     /// For an element of a sequence: whether a token with this text will do.
     pub fn accepts(&self, token: &str) -> bool {
         match self {

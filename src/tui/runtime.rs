@@ -20,6 +20,10 @@ use crate::insight::duplicates::Dismissed;
 use crate::text::Analyzer;
 use crate::{DocPath, Library, Options, Snapshot};
 
+/// A frame waits this long for the answers that are on their way. Most keys then draw once, and
+/// leave the processor to the workers.
+const GATHERING: Duration = Duration::from_millis(5);
+
 enum Message {
     Input(Input),
     Answer(Answer),
@@ -96,18 +100,27 @@ impl Runtime {
     fn run(mut self, inbox: &mpsc::Receiver<Message>) -> io::Result<Option<DocPath>> {
         self.receive(Message::FolderChanged)?;
         self.in_background(|library| Ok(Answer::History(history::load(library))));
-        let mut is_warm = false;
+        let (mut is_warm, mut frame_due) = (false, None);
         loop {
             // Asked, since no event comes for a resize while another program has the terminal.
             self.model.screen = self.screen.area()?;
-            self.workers.ask(self.model.settle(), std::mem::take(&mut self.has_folder_changed));
-            let (model, now) = (&self.model, jiff::Timestamp::now().as_second());
-            self.screen.draw(model.looks.interface.mouse, |frame| view::draw(frame, model, now))?;
-            // Behind the first results, so that the first Chinese query need not wait.
-            if model.results.has_answer() && !std::mem::replace(&mut is_warm, true) {
-                Analyzer::preload();
-            }
-            for message in inbox.recv().into_iter().chain(inbox.try_iter().take(64)) {
+            let (asks, model) = (self.model.settle(), &self.model);
+            let are_first_results = !is_warm && model.results.has_answer();
+            let is_complete = are_first_results || !asks.iter().any(|ask| model.awaits(ask));
+            self.workers.ask(asks, std::mem::take(&mut self.has_folder_changed));
+            let due = *frame_due.get_or_insert_with(|| Instant::now() + GATHERING);
+            let next = match due.checked_duration_since(Instant::now()).filter(|_| !is_complete) {
+                Some(left) => inbox.recv_timeout(left).ok(),
+                None => {
+                    let now = jiff::Timestamp::now().as_second();
+                    self.screen.draw(model.looks.interface.mouse, |frame| view::draw(frame, model, now))?;
+                    // Behind the first results, so that the first Chinese query need not wait.
+                    are_first_results.then(Analyzer::preload);
+                    (is_warm, frame_due) = (model.results.has_answer(), None);
+                    inbox.recv().ok()
+                }
+            };
+            for message in next.into_iter().chain(inbox.try_iter().take(64)) {
                 self.receive(message)?;
                 if let Some(outcome) = self.outcome.take() {
                     history::save(&self.library, &self.model.query.history);

@@ -43,21 +43,15 @@ impl TermFrequency {
         }
     }
 
-    /// Visits each document with the tf of its count.
+    /// Visits each id, of a document or a term, with the tf of its count.
     #[inline]
-    pub fn for_each(
-        &self,
-        documents: &[u32],
-        counts: &[u32],
-        length: impl Fn(u32) -> u32,
-        mut visit: impl FnMut(u32, f64),
-    ) {
-        let pairs = documents.iter().zip(counts);
+    pub fn for_each(&self, ids: &[u32], counts: &[u32], length: impl Fn(u32) -> u32, mut visit: impl FnMut(u32, f64)) {
+        let pairs = ids.iter().zip(counts);
         // Similar documents spend their time here, so the usual case gets a loop with no choice in it.
         if self.scheme == Tf::Log && counts.iter().fold(0, |all, count| all | count) < 256 {
-            pairs.for_each(|(document, count)| visit(*document, self.logs[usize::from(*count as u8)]));
+            pairs.for_each(|(id, count)| visit(*id, self.logs[usize::from(*count as u8)]));
         } else {
-            pairs.for_each(|(document, count)| visit(*document, self.of(*count, || length(*document))));
+            pairs.for_each(|(id, count)| visit(*id, self.of(*count, || length(*id))));
         }
     }
 }

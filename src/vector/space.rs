@@ -10,12 +10,15 @@ use super::scheme::{TermFrequency, idf};
 use super::vocabulary::{TermId, Vocabulary};
 use crate::document::Document;
 use crate::error::Checked;
-use crate::index::{DocId, Field, Segment};
+use crate::index::{DocId, Field, Part, Segment};
 use crate::settings::Norm;
 use crate::text::{Marked, Word, stem};
 
 /// Fewer documents are not worth a thread.
 const NORMS_PER_THREAD: usize = 1024;
+
+/// Fewer are summed in less time than it takes to wake another thread.
+const POSTINGS_WORTH_THREADS: usize = 100_000;
 
 /// Weights are tf × idf, before any scaling.
 #[derive(Debug, Clone, Default)]
@@ -128,27 +131,35 @@ impl<'a> Space<'a> {
         self.statistics.is_kept[term.index()]
     }
 
-    /// Visits the terms that a document's vector may hold, in order, with their counts.
+    fn tf(&self, count: u32, length: u32) -> f64 {
+        self.statistics.tf.of(count, || length)
+    }
+
+    /// Visits a document's terms in order, with their weights. Those of the ones left out are zero.
     #[inline]
-    pub fn counts(&self, doc: DocId, mut visit: impl FnMut(TermId, u32)) -> Checked<()> {
+    fn weigh(&self, doc: DocId, mut visit: impl FnMut(TermId, f64)) -> Checked<()> {
         let (part, entry) = self.corpus.index.place(doc);
-        let ids = &self.statistics.vocabulary.ids[part];
-        self.corpus.index.parts()[part].segment.vector(entry)?.for_each(|ordinal, count| {
-            let term = ids[ordinal as usize];
-            if self.is_kept(term) {
-                visit(term, count);
-            }
+        let (segment, Statistics { vocabulary, tf, idf, .. }) =
+            (&self.corpus.index.parts()[part].segment, self.statistics);
+        let (ids, length) = (&vocabulary.ids[part][..], segment.entries()[entry as usize].words);
+        segment.vector(entry)?.for_each_block(|ordinals, counts| {
+            tf.for_each(
+                ordinals,
+                counts,
+                |_| length,
+                |ordinal, tf| {
+                    let term = ids[ordinal as usize];
+                    visit(term, tf * idf[term.index()]);
+                },
+            )
         });
         Ok(())
     }
 
-    pub fn tf(&self, count: u32, length: u32) -> f64 {
-        self.statistics.tf.of(count, || length)
-    }
-
     pub fn vector(&self, doc: DocId) -> Checked<Vector> {
-        let (length, mut weights) = (self.corpus.index.entry(doc).words, Vec::new());
-        self.counts(doc, |term, count| weights.push((term, self.tf(count, length) * self.idf(term))))?;
+        let (segment, entry) = self.corpus.index.locate(doc);
+        let mut weights = Vec::with_capacity(segment.vector(entry)?.len());
+        self.weigh(doc, |term, weight| weights.push((term, weight)))?;
         weights.retain(|(_, weight)| *weight != 0.0);
         Ok(Vector { weights, unknown: Vec::new() })
     }
@@ -209,9 +220,9 @@ impl<'a> Space<'a> {
     fn fill_norms(&self, first: u32, norms: &mut [f64]) -> Checked<()> {
         let index = &self.corpus.index;
         for (doc, norm) in (first..).map(DocId).zip(norms) {
-            let ((part, entry), words, mut sum) = (index.place(doc), index.entry(doc).words, 0.0);
+            let ((part, entry), mut sum) = (index.place(doc), 0.0);
             if index.parts()[part].is_live(entry) {
-                self.counts(doc, |term, count| sum += (self.tf(count, words) * self.idf(term)).powi(2))?;
+                self.weigh(doc, |_, weight| sum += weight * weight)?;
             }
             *norm = f64::sqrt(sum);
         }
@@ -233,10 +244,11 @@ impl<'a> Space<'a> {
                 work[part as usize].1.push((ordinal, weight * self.idf(term)));
             }
         }
-        parts
-            .par_iter()
-            .zip(work)
-            .try_for_each(|(part, (dots, terms))| self.add_products(&part.segment, &terms, dots))?;
+        let add = |(part, (dots, terms)): (&Part, (&mut [f64], Vec<_>))| self.add_products(&part.segment, &terms, dots);
+        match vector.weights.iter().map(|(term, _)| self.df(*term) as usize).sum() {
+            POSTINGS_WORTH_THREADS.. => parts.par_iter().zip(work).try_for_each(add)?,
+            _ => parts.iter().zip(work).try_for_each(add)?,
+        }
         let norm = vector.norm();
         dots.iter_mut()
             .zip(norms)

@@ -23,6 +23,7 @@ pub(in crate::tui) struct Details {
     pub similar_of: Option<DocPath>,
     pub has_words: bool,
     pub suggestions: Suggestions,
+    suggestions_of: Option<DocPath>,
 }
 
 /// The shared words get a row of their own where there is room.
@@ -41,6 +42,10 @@ fn replace<T, K: PartialEq>(list: &mut Vec<T>, cursor: &mut Cursor, new: Vec<T>,
 }
 
 impl Details {
+    pub fn are_all_of(&self, path: &DocPath) -> bool {
+        [&self.keywords_of, &self.similar_of, &self.suggestions_of].iter().all(|of| of.as_ref() == Some(path))
+    }
+
     pub fn receive(&mut self, answer: Answer) {
         match answer {
             Answer::Keywords(path, keywords, links) => {
@@ -60,7 +65,9 @@ impl Details {
                 replace(&mut self.similar, &mut self.similar_cursor, similar, is_same, |other| other.path.clone());
                 self.has_words = has_words;
             }
-            Answer::Suggestions(_, suggestions) => self.suggestions = suggestions,
+            Answer::Suggestions(path, suggestions) => {
+                (self.suggestions_of, self.suggestions) = (Some(path), suggestions)
+            }
             _ => {}
         }
     }

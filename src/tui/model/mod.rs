@@ -246,6 +246,16 @@ impl Model {
         })
     }
 
+    /// Whether this is one of the questions that a key raises, and is still open.
+    pub fn awaits(&self, ask: &Ask) -> bool {
+        match ask {
+            Ask::Results(_) => !self.results.is_settled(),
+            Ask::Page(ask) => self.preview.page.as_ref().is_none_or(|page| page.ask != *ask),
+            Ask::Details(path) => !self.details.are_all_of(path),
+            Ask::Outline | Ask::Duplicates { .. } | Ask::Topics | Ask::Diff(_) => false,
+        }
+    }
+
     pub fn receive(&mut self, answer: Answer) -> Vec<Effect> {
         let theme = self.looks.theme;
         match answer {
