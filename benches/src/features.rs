@@ -1,12 +1,10 @@
 //! Every feature through the library, as a command, and through `riffle search -`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-
 use anyhow::{Context, Result, ensure};
 use riffle::{DEFAULT_THRESHOLD, DocPath, Note, Progress, Request, Snapshot};
 
 use crate::measure::{self, Samples, timed};
+use crate::pipe::Pipe;
 use crate::queries::{Queries, keystrokes};
 use crate::stage::Stage;
 use crate::table::{megabytes, time};
@@ -44,20 +42,14 @@ pub fn run(stage: &Stage) -> Result<()> {
 fn search(stage: &Stage, queries: &Queries) -> Result<()> {
     let library = stage.library()?;
     let snapshot = library.snapshot();
-    let mut child = stage.riffle(&["search", "--json", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
-    let mut output = BufReader::new(output);
+    let mut pipe = Pipe::open(stage)?;
     let mut ask = |query: &str| -> Result<_> {
-        let (results, direct) = timed(|| snapshot.search(&Request::new(query)));
-        let mut answer = String::new();
-        let (read, piped) =
-            timed(|| input.write_all(format!("{query}\n").as_bytes()).and_then(|()| output.read_line(&mut answer)));
+        let ((results, direct), (answer, piped)) = (timed(|| snapshot.search(&Request::new(query))), pipe.ask(query)?);
         // The program may find more, since it also reads PDF and office files.
-        let total = read.map(|_| serde_json::from_str::<serde_json::Value>(&answer))??["total"].as_u64();
-        ensure!(total >= Some(results?.total as u64), "`search -` finds less than the library for {query}");
+        ensure!(answer.total >= results?.total, "`search -` finds less than the library for {query}");
         Ok((direct, piped))
     };
-    // Both load jieba.
+    // Loads jieba.
     ask("中文")?;
     heading("search, with snippets", &["library", "search -", "command"]);
     let command = |query: &str| measure::run(&mut stage.riffle(&["search", "--", query]));
@@ -74,8 +66,6 @@ fn search(stage: &Stage, queries: &Queries) -> Result<()> {
     for (name, percent) in [("typing, median", 50), ("typing, p99", 99)] {
         line(name, &[direct.percentile(percent), piped.percentile(percent)].map(time));
     }
-    drop(input);
-    child.wait()?;
     Ok(())
 }
 

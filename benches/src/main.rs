@@ -4,8 +4,10 @@ mod features;
 mod generate;
 mod measure;
 mod peer;
+mod pipe;
 mod queries;
 mod ranking;
+mod scale;
 mod speed;
 mod stage;
 mod table;
@@ -31,6 +33,12 @@ enum Command {
     },
     /// Time every feature through the library, the commands and `search -`
     Features(Target),
+    /// Generate this many notes in a temporary folder, and time the program on them
+    Scale {
+        count: usize,
+        #[command(flatten)]
+        program: Program,
+    },
     /// Write seeded notes in English and Chinese, of about 1 kB each
     Generate {
         /// A folder that is empty or does not exist
@@ -49,6 +57,12 @@ enum Command {
 struct Target {
     /// Any folder of documents. It is copied, and only the copy is used
     folder: PathBuf,
+    #[command(flatten)]
+    program: Program,
+}
+
+#[derive(Args)]
+struct Program {
     /// The program to time
     #[arg(long, value_name = "BINARY", default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/release/riffle"))]
     riffle: PathBuf,
@@ -56,8 +70,9 @@ struct Target {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Speed { target, only } => speed::run(&Stage::new(&target.folder, &target.riffle)?, &only),
-        Command::Features(target) => features::run(&Stage::new(&target.folder, &target.riffle)?),
+        Command::Speed { target, only } => speed::run(&Stage::copy_of(&target.folder, &target.program.riffle)?, &only),
+        Command::Features(target) => features::run(&Stage::copy_of(&target.folder, &target.program.riffle)?),
+        Command::Scale { count, program } => scale::run(&Stage::generated(count, &program.riffle)?),
         Command::Generate { dir, count } => generate::run(&dir, count),
         Command::Ranking { dir } => dir.iter().try_for_each(|dir| ranking::run(dir)),
     }

@@ -55,21 +55,41 @@ pub fn size_of_folder(folder: &Path) -> u64 {
 }
 
 impl Stage {
-    pub fn new(source: &Path, binary: &Path) -> Result<Self> {
+    pub fn copy_of(source: &Path, binary: &Path) -> Result<Self> {
+        let mut this = Self::new(binary, |folder| {
+            files(source).collect::<Vec<_>>().par_iter().try_for_each(|file| {
+                let copy = folder.join(file.strip_prefix(source)?);
+                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+                // Not `fs::copy`, which would keep a file read-only.
+                anyhow::Ok(fs::write(copy, fs::read(file).with_context(|| file.display().to_string())?)?)
+            })?;
+            ensure!(folder.exists(), "{} holds no files", source.display());
+            Ok(())
+        })?;
+        let mut paths = this.library()?.snapshot().paths();
+        paths.retain(|path| !PACKED.iter().any(|packed| path.to_path().extension().is_some_and(|e| e == *packed)));
+        this.introduce(&source.display().to_string(), paths)?;
+        Ok(this)
+    }
+
+    pub fn generated(count: usize, binary: &Path) -> Result<Self> {
+        let mut this = Self::new(binary, |folder| crate::generate::run(folder, count))?;
+        let relative = |file: PathBuf| Ok(DocPath::from(file.strip_prefix(&this.folder)?));
+        let mut paths: Vec<_> = files(&this.folder).map(relative).collect::<Result<_>>()?;
+        paths.sort();
+        this.introduce("generated", paths)?;
+        Ok(this)
+    }
+
+    fn new(binary: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Self> {
         let binary = binary
             .canonicalize()
             .with_context(|| format!("no {}: run `cargo build --release`, or pass --riffle", binary.display()))?;
         let scratch = tempfile::tempdir()?;
         let folder = scratch.path().join("folder");
-        files(source).collect::<Vec<_>>().par_iter().try_for_each(|file| {
-            let copy = folder.join(file.strip_prefix(source)?);
-            fs::create_dir_all(copy.parent().unwrap_or(&folder))?;
-            // Not `fs::copy`, which would keep a file read-only.
-            fs::write(copy, fs::read(file).with_context(|| file.display().to_string())?).map_err(anyhow::Error::from)
-        })?;
-        ensure!(folder.exists(), "{} holds no files", source.display());
+        fill(&folder)?;
         thread::sleep(SETTLING);
-        let mut this = Self {
+        Ok(Self {
             folder,
             binary,
             paths: Vec::new(),
@@ -79,19 +99,16 @@ impl Stage {
             peer: OnceCell::new(),
             saves: Cell::new(0),
             scratch,
-        };
-        this.paths = this.library()?.snapshot().paths();
-        this.paths.retain(|path| !PACKED.iter().any(|packed| path.to_path().extension().is_some_and(|e| e == *packed)));
-        ensure!(!this.paths.is_empty(), "{} holds no text", source.display());
-        this.text_bytes = this.paths.iter().filter_map(|path| this.file(path).metadata().ok()).map(|m| m.len()).sum();
-        println!(
-            "{}: {} documents, {} of text, {} threads",
-            source.display(),
-            this.paths.len(),
-            crate::table::megabytes(this.text_bytes),
-            rayon::current_num_threads()
-        );
-        Ok(this)
+        })
+    }
+
+    fn introduce(&mut self, name: &str, paths: Vec<DocPath>) -> Result<()> {
+        ensure!(!paths.is_empty(), "{name} holds no text");
+        self.text_bytes = paths.iter().filter_map(|path| self.file(path).metadata().ok()).map(|m| m.len()).sum();
+        self.paths = paths;
+        let (documents, text) = (self.paths.len(), crate::table::megabytes(self.text_bytes));
+        println!("{name}: {documents} documents, {text} of text, {} threads", rayon::current_num_threads());
+        Ok(())
     }
 
     /// A place beside the copy.

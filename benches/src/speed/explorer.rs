@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
-use riffle::Request;
 
-use super::ripgrep;
+use super::Ripgrep;
 use crate::measure::{Samples, cpu_so_far};
+use crate::pipe::Pipe;
 use crate::queries::Queries;
 use crate::stage::Stage;
 use crate::table::{self, time};
@@ -23,7 +23,7 @@ fn paste(text: &str) -> String {
 }
 
 /// An explorer that has checked the folder and filled its panes.
-fn at_rest(stage: &Stage, query: &str, colors: Colors) -> Result<Explorer> {
+pub fn at_rest(stage: &Stage, query: &str, colors: Colors) -> Result<Explorer> {
     stage.warm()?;
     let mut explorer = Explorer::launch(stage, query, colors)?;
     explorer.shows("Results")?;
@@ -31,11 +31,10 @@ fn at_rest(stage: &Stage, query: &str, colors: Colors) -> Result<Explorer> {
     Ok(explorer)
 }
 
-pub fn launch(stage: &Stage, queries: &Queries) -> Result<()> {
+pub fn launch(stage: &Stage, queries: &Queries, peer: Ripgrep, goal: f64) -> Result<()> {
     stage.warm()?;
-    let peer = ripgrep(stage, &queries.word)?;
     for (work, query) in [("launch to first results", queries.word.as_str()), ("  with no query", "")] {
-        let hits = stage.library()?.snapshot().search(&Request::new(query))?.hits;
+        let hits = Pipe::open(stage)?.ask(query)?.0.hits;
         // As much of the best title as surely fits, and is not just the query.
         let mut starts = hits.iter().map(|hit| hit.title.chars().take(10).collect::<String>());
         let title = starts.find(|start| !query.contains(start)).context("no result to wait for")?;
@@ -44,13 +43,13 @@ pub fn launch(stage: &Stage, queries: &Queries) -> Result<()> {
             let mut explorer = Explorer::launch(stage, query, Colors::On)?;
             times.push(explorer.shows(&title)? - explorer.launched);
         }
-        table::versus_if(work, times.median(), peer, Some(2.0));
+        table::versus_if(work, times.median(), peer, Some(goal));
     }
     Ok(())
 }
 
-pub fn frames(stage: &Stage, queries: &Queries) -> Result<()> {
-    let (mut explorer, peer) = (at_rest(stage, "", Colors::Off)?, ripgrep(stage, &queries.word)?);
+pub fn frames(stage: &Stage, queries: &Queries, peer: Ripgrep) -> Result<()> {
+    let mut explorer = at_rest(stage, "", Colors::Off)?;
     let (mut typing, mut moving) = (Samples::default(), Samples::default());
     for phrase in queries.phrases.iter().take(20) {
         for key in phrase.chars() {

@@ -4,7 +4,7 @@ mod build;
 mod command;
 mod duplicates;
 mod edit;
-mod explorer;
+pub mod explorer;
 mod first_index;
 mod keystroke;
 mod similar;
@@ -57,9 +57,9 @@ pub fn run(stage: &Stage, only: &[Row]) -> Result<()> {
             Row::Index => first_index::run(stage),
             Row::Recoll => first_index::beside_recoll(stage),
             Row::Keystroke => keystroke::run(stage, &queries),
-            Row::Frame => explorer::frames(stage, &queries),
+            Row::Frame => explorer::frames(stage, &queries, ripgrep(stage, &queries.word)?),
             Row::Search => command::run(stage, &queries),
-            Row::Launch => explorer::launch(stage, &queries),
+            Row::Launch => explorer::launch(stage, &queries, ripgrep(stage, &queries.word)?, 2.0),
             Row::Similar => similar::run(stage),
             Row::Dupes => duplicates::run(stage),
             Row::Edit => edit::run(stage),
@@ -75,10 +75,13 @@ fn rounds(stage: &Stage, most: usize) -> usize {
     (most * 50_000 / stage.paths.len()).clamp(1, most)
 }
 
-/// The median time of `rg -li`, if it is installed.
-fn ripgrep(stage: &Stage, word: &str) -> Result<(&'static str, Option<Duration>)> {
+/// The peer's name, and its time if it is installed.
+pub type Ripgrep = (&'static str, Option<Duration>);
+
+/// The median time of `rg -li`. Three runs at least, so that the one that fills the page cache does not count.
+pub fn ripgrep(stage: &Stage, word: &str) -> Result<Ripgrep> {
     let mut times = Samples::default();
-    for _ in (0..rounds(stage, 11)).filter(|_| measure::is_installed("rg")) {
+    for _ in (0..rounds(stage, 11).max(3)).filter(|_| measure::is_installed("rg")) {
         // ripgrep stops at the first match when it sees that it prints to /dev/null.
         let mut command = Command::new("rg");
         times.time(|| command.args(["--no-config", "-li", word]).arg(&stage.folder).output())?;
