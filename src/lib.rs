@@ -29,6 +29,7 @@
 mod error;
 
 mod decode;
+mod groups;
 
 mod settings;
 

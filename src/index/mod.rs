@@ -3,7 +3,6 @@
 mod builder;
 mod cache;
 mod codec;
-mod groups;
 mod keys;
 mod labels;
 mod layout;

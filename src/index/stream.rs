@@ -3,9 +3,9 @@
 //! Appending to one stream, and sorting it by key at the end, touches far less memory than a
 //! growing list for each key does.
 
-use super::groups::Groups;
 use super::keys::Keys;
 use super::layout::Entry;
+use crate::groups::Groups;
 use crate::text::{Kind, Token};
 
 /// The low bits of a stored token hold its distance from the one before.

@@ -1,7 +1,7 @@
 //! How often each key stands in each document, while a segment is being built.
 
-use super::groups::Groups;
 use super::keys::Keys;
+use crate::groups::Groups;
 
 #[derive(Default)]
 pub(super) struct Tally {

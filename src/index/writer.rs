@@ -1,13 +1,13 @@
 //! Lays out the bytes of a segment, for new documents and merges alike.
 
 use super::codec::{put_postings, put_sorted};
-use super::groups::Groups;
 use super::layout::{Directory, Entry, Field, Section, letter_sketch, stem_hash};
 use super::locator::Locator;
 use super::pages::Pages;
 use super::prefixes::Prefixes;
 use super::segment::Segment;
 use super::table::TableWriter;
+use crate::groups::Groups;
 
 /// Takes every record and entry first, then each table once.
 #[derive(Default)]

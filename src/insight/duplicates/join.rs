@@ -3,9 +3,11 @@
 //! If a set must share n of its elements with another, the other holds one of any `len - n + 1` of
 //! them. So each set looks up only its rarest elements, and a few more to sharpen the count.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::wording::{SPARE_BITS, Wording, shared};
+use super::wording::{SPARE_BITS, Wording, shared, sorted};
 use crate::error::Result;
 use crate::insight::Progress;
 
@@ -17,8 +19,9 @@ pub(super) struct Pair {
 }
 
 const SET: u64 = (1 << SPARE_BITS) - 1;
-/// The elements are dealt into this many buckets by their top bits, each small enough to sort in cache.
-const BUCKET_BITS: u32 = 8;
+/// The elements are dealt by their top bits into buckets of at least this many, which sort in cache.
+const BUCKET_SIZE: usize = 16_384;
+const ROUNDS: usize = 16;
 
 /// `sets` ascend by size. A pair qualifies when it shares `needed(smaller, larger)` elements,
 /// which is never less than `fewest(smaller)`.
@@ -28,13 +31,13 @@ pub(super) fn overlapping(
     needed: impl Fn(usize, usize) -> usize + Sync,
     progress: &Progress,
 ) -> Result<Vec<Pair>> {
-    let (holders, places) = invert(sets);
-    let probe = |(counts, touched): &mut (Vec<u32>, Vec<u32>), (smaller, mut places): (usize, Vec<Later>)| {
+    let (holders, places) = invert(sets, progress)?;
+    let probe = |(counts, met): &mut (Vec<u32>, Vec<u32>), (smaller, mut places): (usize, Vec<Later>)| {
         progress.advance(1)?;
         let size = sets[smaller].len();
         let fewest = fewest(size);
         // Elements that no later set holds are the rarest of all, and cost nothing to look up.
-        let unread = fewest.saturating_sub(1 + size / 16).min(places.len());
+        let unread = fewest.saturating_sub(1 + size / 32).min(places.len());
         let read = places.len() - unread;
         if places.len() < fewest {
             return Ok(Vec::new());
@@ -44,12 +47,16 @@ pub(super) fn overlapping(
         }
         counts.resize(sets.len(), 0);
         let enough = (fewest - unread) as u32;
-        for later in &places[..read] {
-            for &larger in &holders[later.start as usize..][..later.count as usize] {
-                counts[larger as usize] += 1;
-                if counts[larger as usize] == enough {
-                    touched.push(larger);
-                }
+        // Copied first, so that the reads from all over the memory overlap.
+        met.clear();
+        places[..read]
+            .iter()
+            .for_each(|later| met.extend_from_slice(&holders[later.start as usize..][..later.count as usize]));
+        let mut touched = Vec::new();
+        for &larger in &*met {
+            counts[larger as usize] += 1;
+            if counts[larger as usize] == enough {
+                touched.push(larger);
             }
         }
         touched.sort_unstable();
@@ -62,14 +69,11 @@ pub(super) fn overlapping(
             };
             (shared >= needed).then_some(Pair { smaller: smaller as u32, larger, shared: shared as u32 })
         };
-        let pairs = touched.drain(..).filter_map(check).collect();
-        if places[..read].iter().map(|later| later.count as usize).sum::<usize>() > (sets.len() - smaller) / 8 {
+        let pairs = touched.into_iter().filter_map(check).collect();
+        if met.len() > (sets.len() - smaller) / 8 {
             counts[smaller..].fill(0);
         } else {
-            places[..read]
-                .iter()
-                .flat_map(|later| &holders[later.start as usize..][..later.count as usize])
-                .for_each(|set| counts[*set as usize] = 0);
+            met.iter().for_each(|set| counts[*set as usize] = 0);
         }
         Ok(pairs)
     };
@@ -84,21 +88,22 @@ struct Later {
 }
 
 /// The holders of every shared element in turn, and for each set its stretches of them.
-fn invert(sets: &[&Wording]) -> (Vec<u32>, Vec<Vec<Later>>) {
-    let (mut holders, mut places) = (Vec::new(), vec![Vec::new(); sets.len()]);
+fn invert(sets: &[&Wording], progress: &Progress) -> Result<(Vec<u32>, Vec<Vec<Later>>)> {
     let total: usize = sets.iter().map(|set| set.len()).sum();
-    let bits = (total / 32_768).checked_ilog2().unwrap_or(0).min(BUCKET_BITS);
-    let bucket_of = |hash: u64| hash.checked_shr(64 - bits).unwrap_or(0);
-    let sorted = |buckets: &[u64]| {
-        let mut dealt = vec![Vec::with_capacity((total >> bits) * 9 / 8); buckets.len()];
-        for (number, set) in (0..).zip(sets) {
-            let from = &set.0[set.0.partition_point(|hash| bucket_of(*hash) < buckets[0])..];
-            for hash in from.iter().take_while(|hash| bucket_of(**hash) <= buckets[buckets.len() - 1]) {
-                dealt[(bucket_of(*hash) - buckets[0]) as usize].push(hash | number);
+    let mut holders = Vec::with_capacity(total);
+    let mut places: Vec<_> = sets.iter().map(|set| Vec::with_capacity(set.len())).collect();
+    let bits = (total / BUCKET_SIZE).checked_ilog2().unwrap_or(0);
+    let bucket_of = |hash: u64| hash.checked_shr(64 - bits).unwrap_or(0) as usize;
+    let mut undealt: Vec<_> = sets.iter().map(|set| &set.0[..]).collect();
+    let mut deal = |buckets: Range<usize>| {
+        let mut dealt: Vec<_> = buckets.clone().map(|_| Vec::with_capacity((total >> bits) * 9 / 8)).collect();
+        for (number, rest) in (0..).zip(&mut undealt) {
+            while let Some((hash, later)) = rest.split_first().filter(|(hash, _)| bucket_of(**hash) < buckets.end) {
+                dealt[bucket_of(*hash) - buckets.start].push(hash | number);
+                *rest = later;
             }
         }
-        dealt.par_iter_mut().for_each(|bucket| bucket.sort_unstable());
-        dealt
+        dealt.into_par_iter().map(|bucket| sorted(&bucket, bits)).collect()
     };
     let mut link = |dealt: Vec<Vec<u64>>| {
         for same in dealt.iter().flat_map(|bucket| bucket.chunk_by(|a, b| a & !SET == b & !SET)) {
@@ -111,12 +116,13 @@ fn invert(sets: &[&Wording]) -> (Vec<u32>, Vec<Vec<Later>>) {
     };
     // A few buckets at a time, so that the elements are never all held twice. Linking takes one
     // thread, so the others sort the next few meanwhile.
-    let mut dealt = Vec::new();
-    for buckets in (0..1u64 << bits).collect::<Vec<_>>().chunks(32) {
-        dealt = rayon::join(|| link(dealt), || sorted(buckets)).1;
+    let (mut dealt, step) = (Vec::new(), (1usize << bits).div_ceil(ROUNDS));
+    for first in (0..1 << bits).step_by(step) {
+        progress.advance(0)?;
+        dealt = rayon::join(|| link(dealt), || deal(first..first + step)).1;
     }
     link(dealt);
-    (holders, places)
+    Ok((holders, places))
 }
 
 #[cfg(test)]

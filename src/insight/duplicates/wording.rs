@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::groups::Groups;
 use crate::text::{Kind, Marked, Token, scan};
 
 /// The low bits of each hash are zero, which leaves the join room for a document's number.
@@ -30,10 +31,9 @@ fn runs<const LENGTH: usize>(marked: &Marked, mut emit: impl FnMut(u64)) {
 impl Wording {
     /// A text of fewer than `LENGTH` words is one short run.
     pub fn of<const LENGTH: usize>(marked: &Marked) -> Self {
-        let mut hashes = Vec::new();
+        let mut hashes = Vec::with_capacity(marked.text.len() / 3);
         runs::<LENGTH>(marked, |hash| hashes.push(hash));
-        hashes.drain(..(LENGTH - 1).min(hashes.len().saturating_sub(1)));
-        hashes.sort_unstable();
+        let mut hashes = sorted(&hashes[(LENGTH - 1).min(hashes.len().saturating_sub(1))..], 0);
         hashes.dedup();
         hashes.shrink_to_fit();
         Self(hashes)
@@ -42,6 +42,33 @@ impl Wording {
     pub fn len(&self) -> usize {
         self.0.len()
     }
+}
+
+/// Sorts hashes whose top `same_bits` agree. They are evenly spread, so dealing them out by their
+/// next bits leaves each within a few steps of its place.
+pub(super) fn sorted(hashes: &[u64], same_bits: u32) -> Vec<u64> {
+    const STEPS: usize = 16;
+    let bits = (2 * hashes.len() + 2).ilog2();
+    let pile = |hash: &u64| (hash << same_bits >> (64 - bits)) as u32;
+    let mut piles = Groups::with_room(1 << bits, hashes.iter().map(pile));
+    hashes.iter().for_each(|hash| piles.put(pile(hash), *hash));
+    let (mut hashes, mut at) = (piles.into_items(), 1);
+    while let Some(&hash) = hashes.get(at) {
+        let mut place = at;
+        while place > 0 && hashes[place - 1] > hash {
+            hashes[place] = hashes[place - 1];
+            place -= 1;
+        }
+        hashes[place] = hash;
+        at += 1;
+        // Two much-repeated hashes in one pile would take quadratic time.
+        if at - place > STEPS {
+            at += hashes[at..].iter().take_while(|later| pile(later) == pile(&hash)).count();
+            let start = hashes[..place].partition_point(|earlier| pile(earlier) < pile(&hash));
+            hashes[start..at].sort_unstable();
+        }
+    }
+    hashes
 }
 
 pub(super) fn shared(a: &Wording, b: &Wording) -> usize {
@@ -65,4 +92,21 @@ pub(crate) fn share_found_elsewhere(text: &str, others: &[String]) -> (usize, us
     runs::<2>(&Marked::prose(text), |hash| is_found.push(known.contains(&hash)));
     let found = (0..is_found.len()).filter(|at| is_found[*at] || is_found.get(at + 1) == Some(&true)).count();
     (found, is_found.len())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn hashes_are_sorted_however_they_repeat_or_crowd() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for len in (0..70).chain([500, 3000]) {
+            for (distinct, same_bits, crowding) in [(len + 1, 0, 0), (3, 0, 0), (len / 9 + 1, 8, 0), (len + 1, 8, 10)] {
+                let pool: Vec<_> = (0..distinct).map(|_| random.u64(..) >> (same_bits + crowding)).collect();
+                let mut hashes: Vec<_> = (0..len).map(|_| pool[random.usize(..distinct)]).collect();
+                let sorted = super::sorted(&hashes, same_bits);
+                hashes.sort();
+                assert_eq!(sorted, hashes);
+            }
+        }
+    }
 }

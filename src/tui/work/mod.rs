@@ -11,7 +11,7 @@ use super::ask::{Answer, Ask, ResultsAsk};
 use crate::error::{Error, Result};
 use crate::{DocPath, Library, Note, Progress, Request, Snapshot};
 use documents::Reader;
-use lane::Lane;
+use lane::{IsOutdated, Lane};
 
 /// More than any pane has rows for.
 const LISTED: usize = 24;
@@ -42,13 +42,19 @@ fn report(reply: &Reply, outcome: Result<()>) {
 impl Workers {
     pub fn new(library: &Arc<Library>, reply: &Reply) -> Self {
         let previous = Mutex::new(library.snapshot());
+        // On a lane of its own, since the first after a change weighs every folder.
+        let filing = Lane::answering(library, reply, |library, reply, path: DocPath, _| {
+            let suggestions = library.answer(|snapshot| snapshot.suggest(&path.clone().into(), 3))?;
+            reply(Answer::Suggestions(path, suggestions));
+            Ok(())
+        });
         Self {
             results: Lane::answering(library, reply, move |library, reply, ask, _| {
                 search(library, reply, &ask, &mut previous.lock().unwrap())
             }),
             reader: Reader::new(library, reply),
-            details: Lane::answering(library, reply, |library, reply, path, is_outdated| {
-                library.answer(|s| details(s, reply, &path, is_outdated))
+            details: Lane::answering(library, reply, move |library, reply, path, is_outdated| {
+                library.answer(|s| details(s, reply, &path, &filing, is_outdated))
             }),
             outline: Lane::answering(library, reply, |library, reply, (), _| {
                 reply(library.answer(|s| {
@@ -110,7 +116,13 @@ fn search(library: &Library, reply: &Reply, ask: &ResultsAsk, previous: &mut Arc
     Ok(())
 }
 
-fn details(snapshot: &Snapshot, reply: &Reply, path: &DocPath, is_outdated: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+fn details(
+    snapshot: &Snapshot,
+    reply: &Reply,
+    path: &DocPath,
+    filing: &Lane<DocPath>,
+    is_outdated: IsOutdated,
+) -> Result<()> {
     let note = Note::from(path.clone());
     let keywords = || Ok(Answer::Keywords(path.clone(), snapshot.keywords(&note, LISTED)?, snapshot.links(path)?));
     let similar = || {
@@ -118,12 +130,12 @@ fn details(snapshot: &Snapshot, reply: &Reply, path: &DocPath, is_outdated: &(dy
         let has_words = !similar.is_empty() || !snapshot.vector(&note)?.is_empty();
         Ok(Answer::Similar(path.clone(), similar, has_words))
     };
-    let suggestions = || Ok(Answer::Suggestions(path.clone(), snapshot.suggest(&note, 3)?));
     let send =
         |step: &dyn Fn() -> Result<Answer>| if is_outdated() { Ok(()) } else { step().map(|answer| reply(answer)) };
     thread::scope(|scope| {
         let other = scope.spawn(|| send(&keywords));
-        send(&similar).and_then(|()| send(&suggestions)).and(other.join().unwrap_or(Ok(())))
+        // Filing follows, as it uses the same cosines.
+        send(&similar).map(|()| filing.send(path.clone())).and(other.join().unwrap_or(Ok(())))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Items sorted into numbered groups of known size, in one allocation.
 
-pub(super) struct Groups<T> {
+pub(crate) struct Groups<T> {
     /// By group: where its next item goes, which is its end once it is full.
     next: Vec<u32>,
     items: Vec<T>,
@@ -20,6 +20,11 @@ impl<T: Copy + Default> Groups<T> {
         let next = &mut self.next[group as usize];
         self.items[*next as usize] = item;
         *next += 1;
+    }
+
+    /// All the groups, one after the other.
+    pub fn into_items(self) -> Vec<T> {
+        self.items
     }
 
     /// A group's items in the order in which they were put, once all have been.
