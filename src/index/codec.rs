@@ -106,6 +106,14 @@ impl<'a> Sorted<'a> {
         Self { len: head >> 5, tail_width: (head & 31) + 1, skips: skips.as_chunks().0, data }
     }
 
+    /// Writes the values into `bytes`, and reads them from there.
+    #[cfg(test)]
+    pub fn of(values: &[u32], bytes: &'a mut Vec<u8>) -> Self {
+        put_sorted(bytes, values);
+        bytes.extend([0; SLACK]);
+        Self::new(bytes)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

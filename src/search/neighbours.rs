@@ -134,3 +134,38 @@ fn gallop<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
     }
     items[..end.min(items.len())].partition_point(is_before)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Ascending, and anything from none to dense.
+    fn positions(random: &mut fastrand::Rng) -> Vec<u32> {
+        let most = 1 << random.usize(..10);
+        let mut positions: Vec<_> = (0..random.usize(..most)).map(|_| random.u32(..2000)).collect();
+        positions.sort_unstable();
+        positions
+    }
+
+    #[test]
+    fn neighbours_are_those_that_trying_every_pair_finds() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let reaches = [Reach::TOUCHING, Reach::NEXT, Reach::PART, Reach::past_words(u32::MAX / 4)];
+        for (reach, side) in reaches.repeat(60).into_iter().flat_map(|r| [(r, Side::Before), (r, Side::After)]) {
+            let [known, first, second] = [(); 3].map(|()| positions(&mut random));
+            let mut all = [&first[..], &second].concat();
+            all.sort_unstable();
+            let is_within_reach = |known: u32, other: u32| {
+                let distance = if side == Side::After { other.checked_sub(known) } else { known.checked_sub(other) };
+                distance.is_some_and(|distance| (reach.least..=reach.most).contains(&distance))
+            };
+            let expected: Vec<_> =
+                all.iter().copied().filter(|other| known.iter().any(|known| is_within_reach(*known, *other))).collect();
+
+            let (neighbours, mut bytes) = (Neighbours::new(&known, side, reach), (Vec::new(), Vec::new()));
+            let lists = [Sorted::of(&first, &mut bytes.0), Sorted::of(&second, &mut bytes.1)];
+            assert_eq!(neighbours.among(&all), expected, "{reach:?} of {known:?}");
+            assert_eq!(neighbours.in_lists(&lists), expected, "{reach:?} of {known:?}");
+        }
+    }
+}

@@ -263,3 +263,25 @@ fn parts(word: &[u8], mut emit: impl FnMut(usize, usize)) {
         start = end;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_word_ends_where_the_careful_scan_ends_it() {
+        // Each range's ends and their neighbours, and whatever may continue a word.
+        let others: Vec<_> = "`{AZ09@[ \n.'’+#_é\u{301}\u{AD}中\u{7F}".chars().collect();
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(5), 0);
+        for _ in 0..20_000 {
+            let mut pick = || if random.usize(..8) > 0 { random.lowercase() } else { *random.choice(&others).unwrap() };
+            let text: String = std::iter::repeat_with(&mut pick).take(20).collect();
+            if let Some(length) = plain_word(text.as_bytes()) {
+                assert!(text[..length].bytes().all(|b| b.is_ascii_lowercase()), "{text:?}");
+                assert_eq!(length, word_end(&text, 0), "{text:?}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 2000, "only {taken} words took the short way");
+    }
+}
