@@ -64,7 +64,7 @@ fn cancel(stage: &Stage, view: usize, after: Duration) -> Result<Duration> {
     const VIEWS: usize = 3;
     let mut explorer = explorer::at_rest(stage, "", Colors::Off)?;
     let opened = explorer.press(&NEXT_VIEW.repeat(view))?;
-    explorer.shows("…")?;
+    explorer.shows("working…")?;
     std::thread::sleep(after.saturating_sub(opened.elapsed()));
     let left = explorer.press(&NEXT_VIEW.repeat(VIEWS - view))?;
     explorer.settles();
