@@ -49,5 +49,5 @@ pub(crate) fn size(bytes: u64) -> String {
 /// `2026-03-01`, in the local time zone.
 pub(crate) fn date(seconds: i64) -> String {
     let local = |time: jiff::Timestamp| time.to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string();
-    jiff::Timestamp::from_second(seconds).map(local).unwrap_or_default()
+    jiff::Timestamp::from_second(seconds).map_or_default(local)
 }

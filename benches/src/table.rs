@@ -30,7 +30,7 @@ pub fn heading() {
 /// `goal` is the least ratio of the peer's time to ours.
 pub fn versus(work: &str, ours: Duration, (peer, theirs): (&str, Duration), goal: Option<f64>) {
     let ratio = theirs.div_duration_f64(ours);
-    let goal = goal.map(|goal| verdict(&format!("{goal}x"), ratio >= goal)).unwrap_or_default();
+    let goal = goal.map_or_default(|goal| verdict(&format!("{goal}x"), ratio >= goal));
     line(work, &time(ours), &time(theirs), &format!("{ratio:.2}x"), &goal, peer);
 }
 

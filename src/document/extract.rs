@@ -85,7 +85,7 @@ pub(crate) fn serve_extraction(extension: &str, seconds: u64) -> io::Result<()> 
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
-    io::stdout().write_all(&postcard::to_stdvec(&extract(extension, bytes)).map_err(io::Error::other)?)
+    io::stdout().write_all(&postcard::to_vec(&extract(extension, bytes)).map_err(io::Error::other)?)
 }
 
 #[cfg(feature = "office")]

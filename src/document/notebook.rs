@@ -33,7 +33,7 @@ pub(super) fn parse(json: &str) -> Result<Document, Skip> {
             text.push_str(&format!("``````{language}\n"));
         }
         for piece in serde_json::from_str(cell.source.get()).unwrap_or_else(|_| vec![cell.source]) {
-            let offset = piece.get().as_ptr().addr() - json.as_ptr().addr();
+            let offset = json.substr_range(piece.get()).expect("a raw value borrows from its source").start;
             line += memchr::memchr_iter(b'\n', &json.as_bytes()[counted..offset]).count() as u32;
             counted = offset;
             lines.push((text.len() as u32, line));

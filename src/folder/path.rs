@@ -67,7 +67,7 @@ impl DocPath {
     pub(crate) fn extension_of(path: &[u8]) -> String {
         let name = &path[memchr::memrchr(b'/', path).map_or(0, |at| at + 1)..];
         let dot = memchr::memrchr(b'.', name).filter(|at| *at > 0);
-        dot.map_or_else(String::new, |at| String::from_utf8_lossy(&name[at + 1..]).to_lowercase())
+        dot.map_or_default(|at| String::from_utf8_lossy(&name[at + 1..]).to_lowercase())
     }
 
     pub(crate) fn extension(&self) -> String {

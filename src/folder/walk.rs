@@ -130,7 +130,7 @@ impl Rules {
     fn name(&self, path: &Path) -> DocPath {
         if cfg!(unix) {
             let below = &path.as_os_str().as_encoded_bytes()[self.root.as_os_str().len()..];
-            DocPath::from_bytes(below.strip_prefix(b"/").unwrap_or(below))
+            DocPath::from_bytes(below.trim_prefix(b"/"))
         } else {
             self.relative(path).into()
         }

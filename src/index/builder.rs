@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
         };
         match content {
             Ok(document) => self.add_document(file.path, document, &mut entry),
-            Err(skip) => self.writer.out.extend(postcard::to_stdvec(skip).expect("plain data always serializes")),
+            Err(skip) => postcard::to_extend(skip, &mut self.writer.out).expect("plain data always serializes"),
         }
         entry.words = self.vector.close(number);
         self.labels.close(number);

@@ -111,7 +111,7 @@ impl Cache {
             segments.push((id, size, part.dead().collect()));
         }
         let stored = StoredManifest { fingerprint, needs_purge, segments };
-        let mut bytes = postcard::to_stdvec(&stored).map_err(io::Error::other)?;
+        let mut bytes = postcard::to_vec(&stored).map_err(io::Error::other)?;
         bytes.extend(seal(&bytes));
         self.write_atomically(&self.directory.join(MANIFEST), &bytes)?;
         if is_settled {
@@ -211,9 +211,10 @@ fn despite_rivals<T>(attempt: impl Fn() -> io::Result<T>, clashes: &[io::ErrorKi
     (0..8).map(|_| attempt()).find(is_final).unwrap_or_else(attempt)
 }
 
-/// Fails for a manifest of any other version, too.
+/// Fails for a manifest of any other version, too. The compiler's Unicode tables decide what a letter is.
 fn seal(body: &[u8]) -> [u8; 8] {
-    let version = format!("{FORMAT_VERSION} {} {}", env!("CARGO_PKG_VERSION"), cfg!(target_endian = "little"));
+    let build = (env!("CARGO_PKG_VERSION"), char::UNICODE_VERSION, cfg!(target_endian = "little"));
+    let version = format!("{FORMAT_VERSION} {build:?}");
     xxh3_64_with_seed(body, xxh3_64(version.as_bytes())).to_le_bytes()
 }
 

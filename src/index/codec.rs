@@ -39,7 +39,7 @@ pub(super) fn u32_at(bytes: &[u8], index: usize) -> u32 {
 
 /// How many bits each of the values needs.
 fn width(values: impl Iterator<Item = u32>) -> usize {
-    values.fold(1, |all, value| all | value).ilog2() as usize + 1
+    values.fold(1, |all, value| all | value).bit_width() as usize
 }
 
 fn put_tail(out: &mut Vec<u8>, width: usize, values: impl ExactSizeIterator<Item = u32>) {

@@ -69,11 +69,8 @@ impl Packer {
         out.extend([0; 4]);
         // What every hit needs comes first, so that the rest need not be read for it.
         let Meta { title, origins, aliases, tags, links, cues, is_markdown, encoding } = &document.meta;
-        postcard::to_io(
-            &(title, origins, landmarks, ends, aliases, tags, links, cues, is_markdown, encoding),
-            &mut *out,
-        )
-        .expect("plain data always serializes");
+        postcard::to_extend(&(title, origins, landmarks, ends, aliases, tags, links, cues, is_markdown, encoding), out)
+            .expect("plain data always serializes");
         let length = (out.len() - start - 4) as u32;
         out[start..start + 4].copy_from_slice(&length.to_ne_bytes());
         out.extend_from_slice(&packed[..end.data as usize]);
@@ -140,7 +137,7 @@ impl<'a> Stored<'a> {
     /// The text in `range`, cut back to whole characters.
     pub fn excerpt(&self, range: Range<usize>) -> Checked<Excerpt> {
         let first = self.ends.partition_point(|end| end.text as usize <= range.start);
-        let start_of = |block: usize| block.checked_sub(1).map_or_else(BlockEnd::default, |before| self.ends[before]);
+        let start_of = |block: usize| block.checked_sub(1).map_or_default(|before| self.ends[before]);
         let origin = start_of(first);
         let mut excerpt =
             Excerpt { marked: Marked::default(), offset: origin.text as usize, lines_before: origin.lines };

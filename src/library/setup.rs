@@ -102,7 +102,7 @@ impl Setup {
 
 impl Context {
     pub fn load(&self) -> Manifest {
-        self.cache.as_ref().map(|cache| cache.load(self.fingerprint)).unwrap_or_default()
+        self.cache.as_ref().map_or_default(|cache| cache.load(self.fingerprint))
     }
 
     pub fn cache(&self) -> io::Result<&Cache> {

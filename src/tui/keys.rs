@@ -108,7 +108,7 @@ impl Keymap {
 
     /// The first key of a command, as shown; empty if it has none.
     pub fn name(&self, command: Command) -> String {
-        self.keys(command).first().map(Key::to_string).unwrap_or_default()
+        self.keys(command).first().map_or_default(Key::to_string)
     }
 
     pub fn names(&self, command: Command) -> String {

@@ -168,6 +168,6 @@ fn family(
     } else {
         kind
     };
-    let files = files.iter().enumerate().map(|(at, (file, best))| file.describe(space, Some(*best).filter(|_| at > 0)));
+    let files = files.iter().enumerate().map(|(at, (file, best))| file.describe(space, (at > 0).then_some(*best)));
     Ok(Duplicates { kind, files: files.collect::<Checked<_>>()? })
 }

@@ -240,7 +240,7 @@ impl Model {
     }
 
     pub(super) fn run_waiting(&mut self) -> Vec<Effect> {
-        self.waiting.take().map_or_else(Vec::new, |command| self.run(command))
+        self.waiting.take().map_or_default(|command| self.run(command))
     }
 
     fn open_hit(&mut self) -> Vec<Effect> {
@@ -266,8 +266,7 @@ impl Model {
             }
         };
         let extension = Some(path.extension()).filter(|extension| !extension.is_empty() && extension != "md");
-        let link =
-            format!("[[{}{}]]", path.stem(), extension.map(|extension| format!(".{extension}")).unwrap_or_default());
+        let link = format!("[[{}{}]]", path.stem(), extension.map_or_default(|extension| format!(".{extension}")));
         let (shown, effect) = if as_link {
             (link.clone(), Effect::CopyText(link))
         } else {

@@ -174,7 +174,7 @@ impl Writer<'_, '_> {
             TagEnd::CodeBlock => self.write_code(),
             TagEnd::Table => {
                 let room = usize::from(self.canvas.ask.width).saturating_sub(self.margin_width());
-                for (offset, mut cells) in self.table.take().map(|table| table.lines(room)).unwrap_or_default() {
+                for (offset, mut cells) in self.table.take().map_or_default(|table| table.lines(room)) {
                     self.emit(&mut cells, offset);
                 }
             }

@@ -126,7 +126,7 @@ fn title_row(hit: &Hit, all: &[Hit], style: Style, theme: &Theme, room: usize, n
         (title.iter().map(|(text, _)| text.width()).sum::<usize>(), room.saturating_sub(age.width()));
     // The folder gets what the title leaves, and in a wide pane a little more.
     let folder_room = spare.saturating_sub(title_width + 2).max(if spare >= 40 { spare / 4 } else { 0 });
-    let folder = last_folders(&hit.path, folder_room).map_or_else(String::new, |folder| format!(" {folder}"));
+    let folder = last_folders(&hit.path, folder_room).map_or_default(|folder| format!(" {folder}"));
     let mut spans = marked(title, spare.saturating_sub(folder.width()), style, theme);
     spans.push(Span::styled(folder + &age, FAINT));
     spans

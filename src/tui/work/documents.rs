@@ -142,7 +142,7 @@ fn page(
         let starts = ranges.iter().map(|range| range.start).collect();
         open.matches = Some(Matches { marker: Arc::clone(&ask.marker), ranges, starts });
     }
-    Ok(open.matches.as_ref().map(|all| send(&open.document, &all.ranges, Arc::clone(&all.starts))).unwrap_or_default())
+    Ok(open.matches.as_ref().map_or_default(|all| send(&open.document, &all.ranges, Arc::clone(&all.starts))))
 }
 
 fn difference(snapshot: &Snapshot, ask: &DiffAsk) -> Result<Diff> {
