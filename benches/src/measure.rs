@@ -69,7 +69,7 @@ pub struct Cost {
 /// for a child would include this process's memory from before the `exec`.
 pub fn cost(command: &mut Command) -> Result<Cost> {
     let started = Instant::now();
-    let mut child = silence(command).spawn().with_context(|| format!("cannot run {command:?}"))?;
+    let child = silence(command).spawn().with_context(|| format!("cannot run {command:?}"))?;
     let (status_file, is_over) = (format!("/proc/{}/status", child.id()), AtomicBool::new(false));
     thread::scope(|scope| {
         let sampler = scope.spawn(|| {

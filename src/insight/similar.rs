@@ -41,10 +41,10 @@ pub(crate) fn nearest(space: Space, subject: Subject, vector: &Vector, limit: us
     Ok(found)
 }
 
-pub(crate) fn similar(space: Space, subject: Subject, limit: usize) -> Result<Vec<Similar>> {
+pub(crate) fn similar(space: Space, subject: Subject, limit: usize, progress: &Progress) -> Result<Vec<Similar>> {
     let (index, vector) = (&space.corpus.index, subject.vector(space)?);
     let mut found = nearest(space, subject, &vector, limit.max(COMPARED))?;
-    let copies = copies(space, subject, &found)?;
+    let copies = copies(space, subject, &found, progress)?;
     found.truncate(limit);
 
     let mut shared = Vec::new();
@@ -76,14 +76,13 @@ pub(crate) fn similar(space: Space, subject: Subject, limit: usize) -> Result<Ve
     found.into_iter().zip(shared).map(describe).collect()
 }
 
-fn copies(space: Space, subject: Subject, nearest: &[(DocId, f64)]) -> Result<Vec<DocPath>> {
+fn copies(space: Space, subject: Subject, nearest: &[(DocId, f64)], progress: &Progress) -> Result<Vec<DocPath>> {
     let close = nearest.iter().take(COMPARED).filter(|(_, cosine)| *cosine >= LEAST_COSINE);
     let members: Vec<_> = [subject].into_iter().chain(close.map(|(doc, _)| Subject::Indexed(*doc))).collect();
     if members.len() == 1 {
         return Ok(Vec::new());
     }
-    let (index, groups) =
-        (&space.corpus.index, duplicates::find(space, &members, DEFAULT_THRESHOLD, &Progress::default())?);
+    let (index, groups) = (&space.corpus.index, duplicates::find(space, &members, DEFAULT_THRESHOLD, progress)?);
     let own = subject.path(index);
     let is_ours = |group: &duplicates::Duplicates| {
         group.kind <= DuplicateKind::Near && group.files.iter().any(|file| file.path == own)

@@ -171,7 +171,17 @@ impl Snapshot {
 
     /// The documents most like a note, with the words that they share. Never the note itself.
     pub fn similar(&self, note: &Note, limit: usize) -> Result<Vec<Similar>> {
-        similar::similar(self.corpus.space()?, self.subject(note)?, limit)
+        self.similar_unless_cancelled(note, limit, &Progress::default())
+    }
+
+    /// Telling copies from other neighbours reads them whole, which takes long when they are huge.
+    pub(crate) fn similar_unless_cancelled(
+        &self,
+        note: &Note,
+        limit: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Similar>> {
+        similar::similar(self.corpus.space()?, self.subject(note)?, limit, progress)
     }
 
     /// The paths and cosines of [`Snapshot::similar`], without reading any text.

@@ -66,7 +66,7 @@ impl Token<'_> {
 /// Emits the tokens of the spans in order, and then, if asked, those of the asides between them.
 pub(crate) fn scan(text: &str, spans: &[Span], with_asides: bool, emit: &mut impl FnMut(Token)) {
     let mut scanner = Scanner { text, folded: String::new(), step: Step::Block };
-    let mut previous_end = 0;
+    let mut previous_end = spans.first().map_or(0, |first| first.start as usize);
     for span in spans {
         if span.opens_block {
             scanner.step = Step::Block;

@@ -1,6 +1,9 @@
 //! `riffle dupes`.
 
+use std::assert_matches;
+
 use fastrand::Rng;
+use riffle::{DEFAULT_THRESHOLD, Error, Library, Progress};
 
 use crate::NOTHING;
 use crate::random::{prose, word, words};
@@ -196,4 +199,26 @@ fn a_crowd_of_short_forms_filled_from_few_words_is_a_template() {
     }
     let found = groups(&notes, &["--threshold", "0.5"]);
     assert!(!found.is_empty() && found.iter().all(|group| group.starts_with("template")), "{found:#?}");
+}
+
+#[test]
+fn word_pairs_run_on_through_thousands_of_paragraphs() {
+    let all: Vec<_> = (0..2500).map(word).collect();
+    let notes = Notes::new(&[("apart.txt", &all.join("\n\n")), ("together.txt", &all.join(" "))]);
+    assert_eq!(notes.json(&["dupes"])["files"][1]["overlap"], 1.0);
+}
+
+#[test]
+fn work_on_the_whole_folder_reports_its_steps_and_can_be_cancelled() {
+    let notes = with_unrelated_notes(&mut Rng::with_seed(30));
+    let folder = Library::open(&notes.root, &notes.options()).unwrap().snapshot();
+    let duplicates = |progress: &Progress| folder.duplicates(&[], DEFAULT_THRESHOLD, progress).map(drop);
+    let topics = |progress: &Progress| folder.topics(None, progress).map(drop);
+    for work in [&duplicates as &dyn Fn(&Progress) -> _, &topics] {
+        let progress = Progress::default();
+        work(&progress).unwrap();
+        assert_matches!(progress.steps(), (1.., _));
+        progress.cancel();
+        assert_matches!(work(&progress), Err(Error::Cancelled));
+    }
 }

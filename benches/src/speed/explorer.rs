@@ -71,6 +71,13 @@ pub fn frames(stage: &Stage, queries: &Queries, peer: Ripgrep) -> Result<()> {
         explorer.answers(&paste(query))?.inspect(|took| table::versus_if(&format!("  {name}"), *took, peer, None));
         explorer.answers(CLEAR)?;
     }
+    if let Some((_, query)) = &largest {
+        explorer.press(&paste(query))?;
+        thread::sleep(2 * REPEAT);
+        let other = format!("{CLEAR}{}", paste(&format!("path:\"{}\"", stage.sample(1)[0])));
+        explorer.answers(&other)?.inspect(|took| table::versus_if("  leaving it before it is done", *took, peer, None));
+        explorer.answers(CLEAR)?;
+    }
     for _ in 0..stage.paths.len().saturating_sub(2).min(100) {
         explorer.press(DOWN)?;
         thread::sleep(REPEAT);

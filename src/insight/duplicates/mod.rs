@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Progress, Subject};
-use crate::error::Result;
+use crate::error::{Checked, Error, Result};
 use crate::folder::DocPath;
 use crate::vector::Space;
 pub(crate) use dismissed::Dismissed;
@@ -118,8 +118,8 @@ pub(crate) fn find_except(
     let vectors: Vec<_> = texts.par_iter().zip(is_paired).map(vector).collect::<Result<_>>()?;
     let runs: Vec<_> = texts.iter().map(|_| std::sync::OnceLock::new()).collect();
     let runs_of = |at: usize| {
-        let runs = runs[at].get_or_init(|| Ok(Wording::of::<4>(&texts[at].files[0].subject.document(index)?.marked)));
-        runs.as_ref().map_err(|damaged: &crate::error::Damaged| *damaged)
+        let read = || Checked::Ok(Wording::of::<4>(&texts[at].files[0].subject.document(index)?.marked, progress));
+        runs[at].get_or_init(read).as_ref().map_err(|damaged| *damaged)?.as_ref().ok_or(Error::Cancelled)
     };
     let relate = |pair: &join::Pair| -> Result<Option<Edge>> {
         progress.advance(0)?;
@@ -157,7 +157,8 @@ fn distinct_texts<'a>(space: Space, members: &[Subject<'a>], progress: &Progress
     let read = |files: &[File<'a>]| -> Result<Option<Text<'a>>> {
         progress.advance(files.len())?;
         let marked = &files[0].subject.document(index)?.marked;
-        Ok((!marked.text.trim().is_empty()).then(|| Text { wording: Wording::of::<2>(marked), files: files.to_vec() }))
+        let wording = Wording::of::<2>(marked, progress).ok_or(Error::Cancelled)?;
+        Ok((!marked.text.trim().is_empty()).then(|| Text { wording, files: files.to_vec() }))
     };
     let mut texts: Vec<_> = files
         .par_chunk_by(|a, b| a.hash == b.hash)

@@ -3,7 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::groups::Groups;
-use crate::text::{Kind, Marked, Token, scan};
+use crate::insight::Progress;
+use crate::text::{Kind, Marked, Token, scan, scan_plain};
 
 /// The low bits of each hash are zero, which leaves the join room for a document's number.
 pub(super) const SPARE_BITS: u32 = 22;
@@ -12,10 +13,10 @@ pub(super) const SPARE_BITS: u32 = 22;
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Wording(pub Vec<u64>);
 
-/// Emits the hash of the `LENGTH` words that end at each word.
-fn runs<const LENGTH: usize>(marked: &Marked, mut emit: impl FnMut(u64)) {
+/// Takes tokens, and emits the hash of the `LENGTH` words that end at each word.
+fn runs<const LENGTH: usize>(mut emit: impl FnMut(u64)) -> impl FnMut(Token) {
     let mut last = [0u64; LENGTH];
-    scan(&marked.text, &marked.spans, false, &mut |token: Token| {
+    move |token| {
         let word = match token.kind {
             Kind::Part => return,
             Kind::Han(c) => u64::from(c),
@@ -25,18 +26,24 @@ fn runs<const LENGTH: usize>(marked: &Marked, mut emit: impl FnMut(u64)) {
         let mixed =
             last.iter().fold(0, |hash: u64, word| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         emit((mixed ^ mixed >> 31).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> SPARE_BITS << SPARE_BITS);
-    });
+    }
 }
 
 impl Wording {
-    /// A text of fewer than `LENGTH` words is one short run.
-    pub fn of<const LENGTH: usize>(marked: &Marked) -> Self {
+    /// A text of fewer than `LENGTH` words is one short run. None when the work is cancelled.
+    pub fn of<const LENGTH: usize>(marked: &Marked, progress: &Progress) -> Option<Self> {
+        const SPANS_AT_ONCE: usize = 1024;
         let mut hashes = Vec::with_capacity(marked.text.len() / 3);
-        runs::<LENGTH>(marked, |hash| hashes.push(hash));
+        let mut take = runs::<LENGTH>(|hash| hashes.push(hash));
+        for spans in marked.spans.chunks(SPANS_AT_ONCE) {
+            progress.advance(0).ok()?;
+            scan(&marked.text, spans, false, &mut take);
+        }
+        drop(take);
         let mut hashes = sorted(&hashes[(LENGTH - 1).min(hashes.len().saturating_sub(1))..], 0);
         hashes.dedup();
         hashes.shrink_to_fit();
-        Self(hashes)
+        Some(Self(hashes))
     }
 
     pub fn len(&self) -> usize {
@@ -88,8 +95,8 @@ pub(super) fn shared(a: &Wording, b: &Wording) -> usize {
 /// has. Link targets and front-matter keys count here: they would be lost too.
 pub(crate) fn share_found_elsewhere(text: &str, others: &[String]) -> (usize, usize) {
     let (mut known, mut is_found) = (foldhash::HashSet::default(), Vec::new());
-    others.iter().for_each(|other| runs::<2>(&Marked::prose(other), |hash| _ = known.insert(hash)));
-    runs::<2>(&Marked::prose(text), |hash| is_found.push(known.contains(&hash)));
+    others.iter().for_each(|other| scan_plain(other, &mut runs::<2>(|hash| _ = known.insert(hash))));
+    scan_plain(text, &mut runs::<2>(|hash| is_found.push(known.contains(&hash))));
     let found = (0..is_found.len()).filter(|at| is_found[*at] || is_found.get(at + 1) == Some(&true)).count();
     (found, is_found.len())
 }

@@ -22,11 +22,11 @@ pub(super) type Reply = Arc<dyn Fn(Answer) + Send + Sync>;
 pub(super) struct Workers {
     results: Lane<ResultsAsk>,
     reader: Reader,
-    details: Lane<DocPath>,
+    details: Lane<(DocPath, Arc<Progress>)>,
     outline: Lane<()>,
     whole_folder: Lane<(Ask, Arc<Progress>)>,
-    /// The question about the whole folder that is under way.
-    running: Option<(Ask, Arc<Progress>)>,
+    /// The questions that may take long, each with the means to stop it.
+    running: Vec<(Ask, Arc<Progress>)>,
     /// What was asked last time.
     asked: Vec<Ask>,
 }
@@ -53,9 +53,13 @@ impl Workers {
                 search(library, reply, &ask, &mut previous.lock().unwrap())
             }),
             reader: Reader::new(library, reply),
-            details: Lane::answering(library, reply, move |library, reply, path, is_outdated| {
-                library.answer(|s| details(s, reply, &path, &filing, is_outdated))
-            }),
+            details: Lane::answering(
+                library,
+                reply,
+                move |library, reply, (path, progress): (DocPath, Arc<Progress>), is_outdated| {
+                    library.answer(|s| details(s, reply, &path, &progress, &filing, is_outdated))
+                },
+            ),
             outline: Lane::answering(library, reply, |library, reply, (), _| {
                 reply(library.answer(|s| {
                     Ok(Answer::Outline { folders: s.folders(), tags: s.tags()?, skipped: s.skipped()? })
@@ -69,7 +73,7 @@ impl Workers {
                     whole_folder(library, reply, &ask, &progress)
                 },
             ),
-            running: None,
+            running: Vec::new(),
             asked: Vec::new(),
         }
     }
@@ -77,18 +81,18 @@ impl Workers {
     /// Passes on the questions that are new; after a change to the folder, all of them.
     pub fn ask(&mut self, asks: Vec<Ask>, has_folder_changed: bool) {
         // A change to the folder lets the work finish first, or a busy folder would never get an answer.
-        if let Some((_, progress)) = self.running.take_if(|(ask, _)| !asks.contains(ask)) {
-            progress.cancel();
-        }
+        self.running.extract_if(.., |(ask, _)| !asks.contains(ask)).for_each(|(_, progress)| progress.cancel());
+        let mut progress_of = |ask: &Ask| match self.running.iter().find(|(known, _)| known == ask) {
+            Some((_, progress)) => Arc::clone(progress),
+            None => Arc::clone(&self.running.push_mut((ask.clone(), Arc::default())).1),
+        };
         for ask in asks.iter().filter(|ask| has_folder_changed || !self.asked.contains(ask)).cloned() {
             match ask {
                 Ask::Results(ask) => self.results.send(ask),
                 Ask::Page(_) | Ask::Diff(_) => self.reader.send(ask),
-                Ask::Details(path) => self.details.send(path),
+                Ask::Details(ref path) => self.details.send((path.clone(), progress_of(&ask))),
                 Ask::Outline => self.outline.send(()),
-                Ask::Duplicates { .. } | Ask::Topics => {
-                    self.whole_folder.send(self.running.get_or_insert((ask, Arc::default())).clone())
-                }
+                Ask::Duplicates { .. } | Ask::Topics => self.whole_folder.send((ask.clone(), progress_of(&ask))),
             }
         }
         self.asked = asks;
@@ -120,13 +124,14 @@ fn details(
     snapshot: &Snapshot,
     reply: &Reply,
     path: &DocPath,
+    progress: &Progress,
     filing: &Lane<DocPath>,
     is_outdated: IsOutdated,
 ) -> Result<()> {
     let note = Note::from(path.clone());
     let keywords = || Ok(Answer::Keywords(path.clone(), snapshot.keywords(&note, LISTED)?, snapshot.links(path)?));
     let similar = || {
-        let similar = snapshot.similar(&note, LISTED)?;
+        let similar = snapshot.similar_unless_cancelled(&note, LISTED, progress)?;
         let has_words = !similar.is_empty() || !snapshot.vector(&note)?.is_empty();
         Ok(Answer::Similar(path.clone(), similar, has_words))
     };
