@@ -12,7 +12,7 @@ pub fn time(took: Duration) -> String {
 }
 
 pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
+    format!("{:.*} MB", if bytes < 1_000_000 { 2 } else { 1 }, bytes as f64 / 1e6)
 }
 
 fn line(work: &str, ours: &str, theirs: &str, ratio: &str, goal: &str, peer: &str) {
