@@ -23,6 +23,7 @@ pub fn run(stage: &Stage) -> Result<()> {
     table::heading();
     let cost = measure::cost(&mut stage.riffle(&["index"]))?;
     table::alone("first riffle index", &time(cost.wall));
+    table::alone("  processor time", &time(cost.cpu));
     table::within("  peak heap", &megabytes(cost.heap), "1 GB", cost.heap <= MOST_HEAP);
     table::alone("  cache", &megabytes(size_of_folder(&stage.scratch("cache"))));
     let peer = ripgrep(stage, &queries.word)?;

@@ -35,6 +35,8 @@ pub(crate) struct Part {
     pub segment: Arc<Segment>,
     /// The `DocId` of its first entry.
     pub base: u32,
+    /// Each entry's `tokens`. Every snapshot needs them all, and they are a twentieth of the entries.
+    pub tokens: Arc<[u32]>,
     dead: Arc<FixedBitSet>,
     dead_count: u32,
     totals: Totals,
@@ -195,13 +197,16 @@ impl Index {
 
     /// Adds a segment whose live paths are not live here.
     pub fn push(&mut self, segment: Arc<Segment>, dead: impl IntoIterator<Item = u32>) {
-        let totals = segment.entries().iter().fold(Totals::default(), |sum, entry| Totals {
-            documents: sum.documents + u32::from(entry.is_document()),
-            tokens: sum.tokens + u64::from(entry.tokens),
-            words: sum.words + u64::from(entry.words),
-        });
+        let mut totals = Totals::default();
+        let count = |entry: &Entry| {
+            totals.documents += u32::from(entry.is_document());
+            totals.tokens += u64::from(entry.tokens);
+            totals.words += u64::from(entry.words);
+            entry.tokens
+        };
+        let tokens = segment.entries().iter().map(count).collect();
         let dead_set = Arc::new(FixedBitSet::with_capacity(segment.entries().len()));
-        let mut part = Part { segment, base: self.capacity() as u32, dead: dead_set, dead_count: 0, totals };
+        let mut part = Part { segment, base: self.capacity() as u32, tokens, dead: dead_set, dead_count: 0, totals };
         dead.into_iter().for_each(|entry| part.kill(entry));
         self.parts.push(part);
     }

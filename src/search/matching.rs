@@ -34,6 +34,7 @@ pub(crate) struct Memo {
     /// How many other notes link to a document.
     linking: Mutex<HashMap<DocId, usize>>,
     damping: OnceLock<Vec<f32>>,
+    dates: OnceLock<Vec<i64>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,11 +56,23 @@ impl<'a> Searcher<'a> {
     /// BM25's length term, by document.
     pub(super) fn damping(&self) -> &'a [f32] {
         self.memo.damping.get_or_init(|| {
-            let (entries, mean) = (self.parts().iter().flat_map(|part| part.segment.entries()), self.mean_length());
-            entries
-                .map(|entry| bm25_damping((f64::from(entry.tokens) / mean).min(LONGEST_RELATIVE_LENGTH)) as f32)
-                .collect()
+            let mean = self.mean_length();
+            let of = move |tokens: &u32| bm25_damping((f64::from(*tokens) / mean).min(LONGEST_RELATIVE_LENGTH)) as f32;
+            self.by_document(|part| part.tokens.iter().map(of))
         })
+    }
+
+    /// When each document was last changed.
+    pub(super) fn dates(&self) -> &'a [i64] {
+        let of = |part: &'a Part| part.segment.entries().iter().map(|entry| entry.stamp.modified);
+        self.memo.dates.get_or_init(|| self.by_document(of))
+    }
+
+    /// Part by part, since a loop over one slice is vectorized and a `flat_map` is not.
+    fn by_document<I: Iterator>(&self, values: impl Fn(&'a Part) -> I) -> Vec<I::Item> {
+        let mut all = Vec::with_capacity(self.corpus.index.capacity());
+        self.parts().iter().for_each(|part| all.extend(values(part)));
+        all
     }
 
     /// How many other notes have a link that may mean this one.

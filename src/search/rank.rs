@@ -163,9 +163,14 @@ impl<'a> Ranking<'a> {
 
     fn order(&self) -> impl Fn(&Scored, &Scored) -> Ordering + use<'a> {
         let (index, sort) = (&self.searcher.corpus.index, self.sort);
+        let dates = if sort == Sort::Date { self.searcher.dates() } else { &[] };
         move |a, b| {
-            let by_score = || if sort == Sort::Relevance { b.score.total_cmp(&a.score) } else { Ordering::Equal };
-            a.tier.cmp(&b.tier).then_with(by_score).then_with(|| order_of_files(index, sort, a.doc, b.doc))
+            let by_sort = || match sort {
+                Sort::Relevance => b.score.total_cmp(&a.score),
+                Sort::Date => dates[b.doc.index()].cmp(&dates[a.doc.index()]),
+                Sort::Path => Ordering::Equal,
+            };
+            a.tier.cmp(&b.tier).then_with(by_sort).then_with(|| order_of_paths(index, a.doc, b.doc))
         }
     }
 
@@ -247,10 +252,8 @@ impl<'a> Ranking<'a> {
 /// Ids follow the order of indexing, so ties break by path. Kept apart, so that the comparison of
 /// scores stays small enough to be inlined.
 #[inline(never)]
-fn order_of_files(index: &Index, sort: Sort, a: DocId, b: DocId) -> Ordering {
-    let modified = |doc| index.entry(doc).stamp.modified;
-    let by_date = if sort == Sort::Date { modified(b).cmp(&modified(a)) } else { Ordering::Equal };
-    by_date.then_with(|| index.path_bytes(a).cmp(index.path_bytes(b)))
+fn order_of_paths(index: &Index, a: DocId, b: DocId) -> Ordering {
+    index.path_bytes(a).cmp(index.path_bytes(b))
 }
 
 fn weighted_count(found: Occurrences) -> u32 {
